@@ -1,0 +1,1 @@
+"""What the agents do. Nothing here knows about HTTP, SQL or settings."""

@@ -1,0 +1,165 @@
+"""Asking a model: a bounded tool loop that copes with plain servers and turns every failure into one error.
+
+Time-outs and the retries of 429 and 5xx belong to the model's own client, which honours Retry-After.
+"""
+
+import json
+import re
+from collections.abc import Awaitable, Callable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from langchain.agents import create_agent
+from langchain.agents.middleware import AgentMiddleware, ModelRequest, ModelResponse
+from langchain_core import exceptions
+from langchain_core.language_models import BaseChatModel
+from langchain_core.messages import AIMessage, AnyMessage, SystemMessage
+from langchain_core.outputs import ChatResult
+from langchain_core.tools import BaseTool
+
+import prompts
+from graphs.core.deps import Deps
+from graphs.core.errors import Fault, ModelFaultError
+from graphs.core.scope import Json, recording
+from graphs.core.text import clean_all
+
+_FEATURE_WORDS = {"tools": r"tool|function", "schema": r"response.format|schema|grammar|structured"}
+_BAD_REPLY = "The model's reply was refused, cut short or not the JSON asked for. Try again, or try another model."
+_FAULTS: list[tuple[type[Exception] | tuple[type[Exception], ...], Fault, str]] = [
+    ((exceptions.ModelTimeoutError, TimeoutError), "timeout", "The model timed out. Raise AYUMI_MODEL_TIMEOUT."),
+    (exceptions.ModelRateLimitError, "busy", "The model's rate limit or quota is used up. Wait, or raise it."),
+    (
+        (exceptions.ModelAuthenticationError, exceptions.ModelPermissionDeniedError),
+        "rejected",
+        "The model's server rejected the key. Check OPENAI_API_KEY.",
+    ),
+    (exceptions.ModelNotFoundError, "rejected", "The model was not found. Check AYUMI_MODEL and OPENAI_BASE_URL."),
+    (exceptions.ContextOverflowError, "rejected", "The text does not fit the model's context. Use a larger one."),
+    (exceptions.ModelInvalidRequestError, "rejected", "The model's server rejected the request. See its log."),
+    (exceptions.ModelConnectionError, "unreachable", "The model's server does not answer. Check OPENAI_BASE_URL."),
+    (exceptions.ModelAPIError, "unreachable", "The model's server failed. Try again later."),
+    (exceptions.ModelRefusalError, "bad_reply", _BAD_REPLY),
+]
+
+Handler = Callable[[ModelRequest["Exchange"]], Awaitable[ModelResponse[Any]]]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Exchange:
+    """The context of one question to the model. Tools that need more subclass it."""
+
+    deps: Deps
+    schema: Json | None = None
+    """The JSON Schema of the answer, named by its `title`."""
+    tool_rounds: int = 2
+    """After this many rounds of tool calls the model must answer."""
+
+
+class ToolLoop:
+    """LangChain's agent loop, built once; the model and the schema come with each exchange."""
+
+    def __init__(self, tools: Sequence[BaseTool] = ()) -> None:
+        self._graph = create_agent(_ModelFromDeps(), tools, middleware=[_Guard()], context_schema=Exchange)
+
+    async def ask(self, messages: Sequence[AnyMessage], exchange: Exchange) -> str:
+        limit = 2 * exchange.tool_rounds + 2
+        state = await self._graph.ainvoke({"messages": [*messages]}, {"recursion_limit": limit}, context=exchange)
+        return str(state["messages"][-1].text)
+
+
+def parse_object(text: str) -> Json:
+    """Read the JSON object in a reply, whatever fence, thinking or chatter surrounds it."""
+    text = text.rpartition("</think>")[2] if text.lstrip().startswith("<think>") else text
+    try:
+        found: Json = clean_all(json.JSONDecoder(strict=False).raw_decode(text, text.index("{"))[0])
+    except (ValueError, RecursionError):
+        raise bad_reply() from None
+    return found
+
+
+def bad_reply() -> ModelFaultError:
+    return ModelFaultError("bad_reply", _BAD_REPLY)
+
+
+class _ModelFromDeps(BaseChatModel):
+    """Holds the place that `create_agent` wants filled when it is built."""
+
+    @property
+    def _llm_type(self) -> str:
+        return "from-deps"
+
+    def _generate(self, *args: Any, **kwargs: Any) -> ChatResult:
+        raise AssertionError("_Guard replaces this model on every call")
+
+
+class _Guard(AgentMiddleware[Any, Exchange]):
+    async def awrap_model_call(self, request: ModelRequest[Exchange], handler: Handler) -> ModelResponse[Any]:
+        exchange = request.runtime.context
+        rounds = sum(isinstance(message, AIMessage) and bool(message.tool_calls) for message in request.messages)
+        spent = rounds >= exchange.tool_rounds
+        request = request.override(model=exchange.deps.require_model("This agent"))
+        wanted = {"tools": request.tools and not spent, "schema": exchange.schema}
+        features = [name for name, want in wanted.items() if want and name not in exchange.deps._unsupported]
+        response = await _call(request, handler, features)
+        reply = response.result[-1]
+        if isinstance(reply, AIMessage) and (
+            (spent and reply.tool_calls)
+            or reply.additional_kwargs.get("refusal")
+            or reply.response_metadata.get("finish_reason") in ("length", "content_filter")
+        ):
+            raise bad_reply()
+        return response
+
+
+async def _call(request: ModelRequest[Exchange], handler: Handler, features: list[str]) -> ModelResponse[Any]:
+    """Call the model, and again with one feature fewer each time that its server refuses the request."""
+    try:
+        with recording(getattr(request.model, "model_name", None) or request.model.get_name(), "model") as call:
+            response = await handler(_using(features, request))
+            if usage := getattr(response.result[-1], "usage_metadata", None):
+                call["input_tokens"], call["output_tokens"] = usage["input_tokens"], usage["output_tokens"]
+            return response
+    except Exception as error:  # noqa: BLE001 - a provider may raise anything, and may quote the prompt in it
+        named = [name for name in features if re.search(_FEATURE_WORDS[name], str(error), re.IGNORECASE)]
+        if not features or not _refuses_request(error, bool(named)):
+            raise _explain(error) from None
+    response = await _call(request, handler, [name for name in features if name != (named or features)[0]])
+    request.runtime.context.deps._unsupported.update(named[:1])
+    return response
+
+
+def _refuses_request(error: Exception, names_feature: bool) -> bool:
+    if isinstance(error, exceptions.ContextOverflowError):
+        return False
+    status = getattr(error, "status_code", None)
+    return (
+        isinstance(error, NotImplementedError | exceptions.ModelInvalidRequestError)
+        or status in (400, 422, 501)
+        or (names_feature and (status in (404, 500) or isinstance(error, TypeError)))
+    )
+
+
+def _using(features: list[str], request: ModelRequest[Exchange]) -> ModelRequest[Exchange]:
+    if "tools" not in features:
+        request = request.override(tools=[])
+    if (schema := request.runtime.context.schema) is None:
+        return request
+    if "schema" in features:
+        # Strict mode guarantees the shape, but accepts only schemas that close every object.
+        strict = schema.get("additionalProperties") is False
+        wrapped = {"name": schema["title"], "schema": schema, "strict": strict}
+        return request.override(model_settings={"response_format": {"type": "json_schema", "json_schema": wrapped}})
+    demand = f"{prompts.read('json_only.md')}\n{json.dumps(schema, ensure_ascii=False)}"
+    first, *rest = request.messages
+    if isinstance(first, SystemMessage):  # Some chat templates allow only one.
+        return request.override(messages=[SystemMessage(f"{first.text}\n\n{demand}"), *rest])
+    return request.override(messages=[SystemMessage(demand), first, *rest])
+
+
+def _explain(error: Exception) -> ModelFaultError:
+    for kinds, fault, message in _FAULTS:
+        if isinstance(error, kinds):
+            return ModelFaultError(fault, message)
+    if type(error).__name__.endswith("FinishReasonError"):  # OpenAI's, for truncated and filtered replies
+        return bad_reply()
+    return ModelFaultError("unreachable", f"The model call failed with {type(error).__name__}. Check the endpoint.")

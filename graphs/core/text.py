@@ -1,0 +1,55 @@
+"""Text as people type, count and save it."""
+
+import codecs
+import unicodedata
+from typing import Any
+
+import regex
+
+from graphs.core.errors import AyumiError
+
+# Controls, lone surrogates, and marks that are invisible or reorder the display. Joiners stay: emoji need them.
+_UNSAFE = regex.compile(r"[[\p{Cc}\p{Cs}\ufeff\u200b\u202a-\u202e\u2066-\u2069\ufffe\uffff]--[\n\t]]", regex.V1)
+_LINE_BREAK = regex.compile(r"\r\n|[\r\x85\u2028\u2029]")
+_GRAPHEME = regex.compile(r"\X")
+
+
+def clean(text: str) -> str:
+    """Make text safe for every database and model client, leaving what the writer sees as it was."""
+    return unicodedata.normalize("NFC", _UNSAFE.sub("", _LINE_BREAK.sub("\n", text))).strip()
+
+
+def clean_all(data: Any) -> Any:
+    """`clean` every string in JSON data."""
+    match data:
+        case str():
+            return clean(data)
+        case list():
+            return [clean_all(item) for item in data]
+        case dict():
+            return {clean_all(key): clean_all(value) for key, value in data.items()}
+    return data
+
+
+def fold(text: str) -> str:
+    """A form for comparing, in which full-width and half-width characters are the same."""
+    return unicodedata.normalize("NFKC", text)
+
+
+def length(text: str) -> int:
+    """Count characters as a person does: a family emoji or a decomposed が is one."""
+    return len(_GRAPHEME.findall(text))
+
+
+def decode(data: bytes, name: str) -> str:
+    """Read a file saved as UTF-8, Shift_JIS, or UTF-16 with its byte-order mark."""
+    marked = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+    for encoding in ("utf-16",) if marked else ("utf-8-sig", "cp932"):
+        try:
+            text = data.decode(encoding)
+        except UnicodeDecodeError:
+            continue
+        # Shift_JIS accepts almost any bytes, but text holds few NULs and no ZIP or PDF signature.
+        if text.count("\0") <= 1 + len(text) // 20 and not text.startswith(("PK\x03\x04", "%PDF-")):
+            return _LINE_BREAK.sub("\n", text)
+    raise AyumiError("input_schema", f"{name} is not UTF-8 or Shift_JIS text. Save it as plain text in UTF-8.")

@@ -1,0 +1,1 @@
+"""Tools that agents hand to a model."""

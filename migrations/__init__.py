@@ -1,0 +1,1 @@
+"""The Alembic history, one for SQLite and Postgres."""
