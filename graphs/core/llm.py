@@ -19,7 +19,7 @@ from langchain_core.tools import BaseTool
 
 import prompts
 from graphs.core.deps import Deps
-from graphs.core.errors import Fault, ModelFaultError
+from graphs.core.errors import AyumiError, Fault, ModelFaultError
 from graphs.core.scope import Json, recording
 from graphs.core.text import clean_all
 
@@ -72,7 +72,7 @@ def parse_object(text: str) -> Json:
     text = text.rpartition("</think>")[2] if text.lstrip().startswith("<think>") else text
     try:
         found: Json = clean_all(json.JSONDecoder(strict=False).raw_decode(text, text.index("{"))[0])
-    except (ValueError, RecursionError):
+    except (ValueError, RecursionError, AyumiError):
         raise bad_reply() from None
     return found
 

@@ -8,6 +8,8 @@ import regex
 
 from graphs.core.errors import AyumiError
 
+MAX_DEPTH = 32
+
 # Controls, lone surrogates, and marks that are invisible or reorder the display. Joiners stay: emoji need them.
 _UNSAFE = regex.compile(r"[[\p{Cc}\p{Cs}\ufeff\u200b\u202a-\u202e\u2066-\u2069\ufffe\uffff]--[\n\t]]", regex.V1)
 _LINE_BREAK = regex.compile(r"\r\n|[\r\x85\u2028\u2029]")
@@ -19,15 +21,17 @@ def clean(text: str) -> str:
     return unicodedata.normalize("NFC", _UNSAFE.sub("", _LINE_BREAK.sub("\n", text))).strip()
 
 
-def clean_all(data: Any) -> Any:
+def clean_all(data: Any, depth: int = MAX_DEPTH) -> Any:
     """`clean` every string in JSON data."""
+    if depth < 0:
+        raise AyumiError("too_large", f"The JSON is nested more than {MAX_DEPTH} levels deep.")
     match data:
         case str():
             return clean(data)
         case list():
-            return [clean_all(item) for item in data]
+            return [clean_all(item, depth - 1) for item in data]
         case dict():
-            return {clean_all(key): clean_all(value) for key, value in data.items()}
+            return {clean_all(key): clean_all(value, depth - 1) for key, value in data.items()}
     return data
 
 

@@ -1,0 +1,31 @@
+"""The coach as an Agent, so that it can be a member of a team, a route or a tool."""
+
+from functools import cached_property
+
+from graphs.core.agent import Agent
+from graphs.core.deps import Deps
+from graphs.core.scope import Json
+from graphs.self_analysis.coach import Coach
+from graphs.self_analysis.graph import CoachGraph, build_graph
+
+
+class SelfAnalysisAgent(Agent):
+    """Takes `{message, session_id?}`, and gives `{message, chat, session_id, current_step, done}`."""
+
+    name = "self-analysis"
+    description = "Interviews a Japanese student about their goal, motives, history and gaps, in their own words."
+
+    @cached_property
+    def graph(self) -> CoachGraph:
+        return build_graph()
+
+    async def _work(self, input: Json, deps: Deps) -> Json:
+        messages = [{"role": "user", "content": input.get("message")}]
+        session, reply = await Coach(self.graph, deps).converse(messages, input.get("session_id"))
+        return {
+            "message": reply["content"],
+            "chat": reply["chat"],
+            "session_id": session.id,
+            "current_step": session.current_step,
+            "done": session.current_step is None,
+        }

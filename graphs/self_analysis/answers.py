@@ -1,0 +1,104 @@
+"""Reading a worksheet answer into a slot. The student's words are split and trimmed, and never rewritten."""
+
+from typing import Any
+
+import regex
+
+from graphs.core.scope import Json
+from graphs.core.text import fold
+from graphs.self_analysis.dialogue import is_none, line
+from graphs.self_analysis.fields import Items, Number, Slot, Text
+from graphs.self_analysis.japanese import comparable
+from graphs.self_analysis.quantities import plain, quantities
+from graphs.self_analysis.years import stated_years
+
+_BULLET = regex.compile(r"^\s*(?:[-*・●○■□]|[0-9０-９]{1,2}[.．)）](?![0-9０-９]))\s*|[①-⑳]", regex.MULTILINE)
+_LEADING_YEAR = regex.compile(
+    r"^(?:\d{4}|(?:令和|平成|[RHＲＨ])(?:\d{1,2}|元))(?:年度?[にはの]?[\s、,:：]*|[\s、,:：]+)"
+)
+
+
+class UnreadableError(Exception):
+    """An answer that does not fit its question. The argument tells the student what would."""
+
+
+def read(slot: Slot, answer: str) -> Any:
+    """The slot's new value. A list that is still too short keeps what it has."""
+    match slot.field:
+        case Number(role=role):
+            return _number(role, answer)
+        case Text(options=options):
+            return _option(options, answer) if options else answer
+        case Items() if slot.holds_entries:
+            return [*(slot.value or []), *_entries(slot.name, answer)]
+        case Items(least=0) if is_none(answer):
+            return []
+        case Items(least=least):
+            items = _items(slot, answer)
+            return items if slot.filled or len(items) >= least else list(dict.fromkeys([*(slot.value or []), *items]))
+
+
+def event(text: str) -> Json:
+    years = stated_years(text)
+    return {"event": _LEADING_YEAR.sub("", text) or text, "year": years[0] if len(years) == 1 else None}
+
+
+def _number(role: str, answer: str) -> int:
+    values: list[float]
+    if role == "year":
+        values = list(stated_years(answer))
+    elif role == "days":
+        values = _spans(answer)
+    else:
+        values = [float(number) for number in regex.findall(r"-?\d{1,9}(?:\.\d+)?", fold(answer))]
+    if len(values) != 1 or (role == "rating" and not values[0].is_integer()):
+        raise UnreadableError(line("unreadable", role))
+    return round(values[0])
+
+
+def _spans(text: str) -> list[float]:
+    """The lengths of time in a text, in days. 3月10日 is a date, and 1日1ページ a pace."""
+    text = regex.sub(r"\d+月\d+日|\d+(?:日|週間?)に?(?=\d)", " ", plain(text))
+    return [found.days for found in quantities(text) if found.days]
+
+
+def _option(options: dict[str, str], answer: str) -> str:
+    said = comparable(answer)
+    for number, (key, name) in enumerate(options.items(), 1):
+        if said in (key, str(number)) or any(part in said for part in comparable(name).split("・")):
+            return key
+    raise UnreadableError(line("unreadable", "option"))
+
+
+def _split(answer: str, *separators: str) -> list[str]:
+    """Split into lines; a single line, at the first of the separators that divides it."""
+    text = _BULLET.sub("\n", answer)
+    parts: list[str] = []
+    for separator in ("\n", *separators):
+        parts = [part for raw in regex.split(separator, text) if (part := regex.sub(r"^[\s、,]+|[\s、,。]+$", "", raw))]
+        if len(parts) > 1:
+            break
+    if not parts:
+        raise UnreadableError(line("unreadable", "empty"))
+    return list(dict.fromkeys(parts))
+
+
+def _items(slot: Slot, answer: str) -> list[str]:
+    if slot.name in ("values", "skills"):
+        words = _split(regex.sub(r"[、,，・/／。\s]+", "\n", answer))
+        menu = {japanese: english for english, japanese in line("skills").items()} if slot.name == "skills" else {}
+        return list(dict.fromkeys(menu.get(word, word) for word in words))
+    # Insights, causes and advice are sentences, in which a comma is only a pause.
+    listed = slot.name in ("strengths", "growth_edges")
+    return _split(answer, "。", *(["[、,，]"] if listed else []))
+
+
+def _entries(name: str, answer: str) -> list[Json]:
+    if name == "timeline":
+        return [event(text) for text in _split(answer)]
+    if name == "gaps":
+        return [{"gap": text} for text in _split(answer, "。")]
+    texts = _split(answer, "。")
+    if len(texts) == 1 and all(map(_spans, parts := _split(answer, "[、，]"))):
+        texts = parts
+    return [{"kpi": text, "days": round(days[0]) if len(days := _spans(text)) == 1 else None} for text in texts]

@@ -1,0 +1,140 @@
+"""A step's card as it is saved, and the order in which the steps come."""
+
+from collections.abc import Mapping
+from typing import Any, NotRequired, TypedDict
+
+import prompts
+from graphs.core.errors import AyumiError
+from graphs.core.scope import Json
+from graphs.self_analysis.fields import Slot, dotted, leaves, slots, without
+from graphs.self_analysis.japanese import comparable
+from graphs.self_analysis.rubric import check
+from graphs.self_analysis.schemas import CARDS, Step
+
+
+class Card(TypedDict):
+    chat: Json
+    complete: bool
+    closed: bool
+    """The session has moved past the step, whether or not it is complete."""
+    skipped: bool
+    stale: bool
+    """An earlier step has changed since this one was written."""
+    warnings: list[str]
+    sources: dict[str, str]
+    """For each dotted path of `chat`, the student's sentence that supports it."""
+    suggestions: list[str]
+    """The paths whose values the coach supplied."""
+    edits: NotRequired[list[str]]
+    """What the student typed into the card directly. It counts among their words."""
+    progress: Json
+    """Where the dialogue stands within the step. It is emptied when the step closes."""
+
+
+Cards = Mapping[str, Card]
+
+
+def card_of(cards: Cards, step: Step) -> Card:
+    return cards.get(step) or Card(
+        chat=without(CARDS[step], {}, set()),
+        complete=False,
+        closed=False,
+        skipped=False,
+        stale=False,
+        warnings=[],
+        sources={},
+        suggestions=[],
+        progress={},
+    )
+
+
+def content(step: Step, chat: Json) -> Json:
+    """A well-typed chat in its declared shape, without its question, and with what code derives."""
+    shaped: Json = without(CARDS[step], chat, set())
+    if step is Step.VISION:
+        shaped["uniq_score"] = uniq_score(shaped["vision"]) if shaped["vision"] else None
+    return shaped
+
+
+def unsaid(step: Step, chat: Json) -> list[Slot]:
+    """The slots that the student has yet to fill. Labels and advice are not theirs to give."""
+    optional = ("label", "advice", "computed")
+    return [slot for slot in slots(CARDS[step], chat) if not slot.filled and slot.role not in optional]
+
+
+def revised(step: Step, card: Card, chat: Json) -> Card:
+    """The card with a new chat, judged afresh."""
+    chat = content(step, chat)
+    if complete := not unsaid(step, chat):
+        chat |= {name: [] for name in ("tips", "alt_taglines") if chat.get(name, []) is None}
+    warnings = [violation.message for violation in check(CARDS[step], chat) if violation.severity == "soft"]
+    return card | {"chat": chat, "complete": complete, "warnings": list(dict.fromkeys(warnings))}
+
+
+def edited(step: Step, card: Card, changes: Json) -> Card:
+    """The card with the student's own changes, which are no longer anyone's suggestion."""
+    if unknown := changes.keys() - {*CARDS[step].fields, "question"}:
+        raise AyumiError(
+            "input_schema", f"{step} has no field {min(unknown)!r}; it has {', '.join(CARDS[step].fields)}."
+        )
+    chat = in_year_order(card["chat"] | changes | {"uniq_score": None})
+    if hard := [violation.message for violation in check(CARDS[step], chat) if violation.severity == "hard"]:
+        raise AyumiError("input_schema", "".join(dict.fromkeys(hard)))
+    new = revised(step, card, chat)
+    before = {dotted(path): value for path, _, value in leaves(CARDS[step], card["chat"])}
+    after = {dotted(path): value for path, field, value in leaves(CARDS[step], new["chat"]) if field.role != "computed"}
+    # A value that has only moved, as entries do when one is removed, keeps its source or its mark.
+    origins = {(_unnumbered(path), value): path for path, value in before.items()}
+    was = {path: path if before.get(path) == v else origins.get((_unnumbered(path), v)) for path, v in after.items()}
+    return new | {
+        "sources": {path: card["sources"][old] for path, old in was.items() if old in card["sources"]},
+        "suggestions": [path for path, old in was.items() if old in card["suggestions"]],
+        "edits": [*card.get("edits", []), *(str(after[path]) for path, old in was.items() if old is None)],
+        "progress": {},
+    }
+
+
+def _unnumbered(path: str) -> str:
+    return "".join(part for part in path.split(".") if not part.isdigit())
+
+
+def closed(card: Card, *, skipped: bool = False) -> Card:
+    return card | {"closed": True, "skipped": skipped and not card["complete"], "stale": False, "progress": {}}
+
+
+def in_year_order(chat: Json) -> Json:
+    timeline = chat.get("timeline")
+    if isinstance(timeline, list) and all(isinstance(event, dict) for event in timeline):
+        return chat | {
+            "timeline": sorted(timeline, key=lambda e: e["year"] if isinstance(e.get("year"), int) else 9999)
+        }
+    return chat
+
+
+def saving(cards: Cards, step: Step, card: Card) -> dict[str, Card]:
+    """The cards to write when `step` gets `card`: it, and the later ones that a change makes stale."""
+    changed = content(step, card["chat"]) != content(step, card_of(cards, step)["chat"])
+    stale = [later for later in step.later if changed and later in cards and not cards[later]["skipped"]]
+    return {step.value: card} | {later.value: cards[later] | {"stale": True} for later in stale}
+
+
+def no_gaps(cards: Cards) -> bool:
+    return bool(card_of(cards, Step.GAP)["chat"]["gaps"] == [])
+
+
+def first_open(cards: Cards) -> Step | None:
+    """The step to work on next. With no gaps there is no VISION."""
+    steps = (step for step in Step if not (step is Step.VISION and no_gaps(cards)))
+    return next((step for step in steps if not card_of(cards, step)["closed"]), None)
+
+
+def uniq_score(vision: str) -> float:
+    """One minus the highest trigram similarity (Jaccard) to a stock phrase: higher is less like one."""
+    own = _trigrams(vision)
+    stock = map(_trigrams, prompts.read("self_analysis/stock_phrases.txt").splitlines())
+    return round(1 - max(len(own & other) / len(own | other) for other in stock), 2)
+
+
+def _trigrams(text: str) -> set[Any]:
+    letters = [letter for letter in comparable(text) if letter.isalnum()]
+    return set(zip(letters, letters[1:], letters[2:], strict=False))

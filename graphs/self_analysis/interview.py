@@ -1,0 +1,131 @@
+"""An interview turn: ask the model, hold its reply to the rubric and to the student's words, and decide what next."""
+
+import json
+from dataclasses import replace
+from typing import NamedTuple
+
+import regex
+from langchain_core.messages import AIMessage, AnyMessage, HumanMessage
+from pydantic import BaseModel, ValidationError
+
+from graphs.core.deps import Deps
+from graphs.core.errors import ModelFaultError
+from graphs.core.llm import bad_reply, parse_object
+from graphs.core.scope import Json
+from graphs.core.sessions import Note
+from graphs.self_analysis import briefing
+from graphs.self_analysis.briefing import Situation
+from graphs.self_analysis.cards import Card, content, in_year_order, revised, unsaid
+from graphs.self_analysis.dialogue import SKIP, Ask, Turn, is_unsure, line, question_for
+from graphs.self_analysis.fields import leaves, overlay, without
+from graphs.self_analysis.grounding import attribute, ground
+from graphs.self_analysis.japanese import comparable
+from graphs.self_analysis.rubric import Violation, check_rubric
+from graphs.self_analysis.schemas import CARDS, Step, reply_schema
+from graphs.self_analysis.step_agent import Loops, build_step_agent
+from graphs.self_analysis.testimony import Testimony
+from graphs.tools.notes import NoteExchange
+
+MAX_QUESTION_LENGTH = 300
+_NOT_A_QUESTION = regex.compile(r"[{}]|```|\bcot\b")
+
+
+class _Reply(BaseModel):
+    cot: str | None = None
+    chat: Json
+
+
+class _Checked(NamedTuple):
+    reply: _Reply
+    faults: list[Violation]
+
+
+async def take_turn(situation: Situation, deps: Deps, loops: Loops) -> Turn:
+    step, testimony = situation.step, situation.testimony()
+    exchange = NoteExchange(deps=deps, schema=reply_schema(step), session_id=situation.session_id, step=step.value)
+    reply, faults = await _consult(situation, exchange, loops)
+
+    broken = [fault for fault in faults if fault.severity == "hard" and fault.field != "question"]
+    offered = without(CARDS[step], reply.chat, {fault.path for fault in broken})
+    grounded, invented = ground(step, offered, testimony)
+    if grounded.get("gaps") == [] and is_unsure(situation.answer):
+        grounded["gaps"] = None  # Not knowing is not the same as having none.
+    card = revised(step, situation.card, overlay(situation.card["chat"], grounded))
+    card["sources"], card["suggestions"] = attribute(step, card["chat"], testimony)
+
+    question = _fit_to_show(reply.chat["question"], testimony, invented)
+    if broken or [slot.path for slot in unsaid(step, offered)] != [slot.path for slot in unsaid(step, grounded)]:
+        question = None  # It was written for a card that we did not accept.
+    turn = _decide(situation, card, question, said_all=not unsaid(step, grounded), broken=bool(broken))
+    notes = [note for note in exchange.written if not any(testimony.achievements(note["content"]))]
+    notes += [Note(step=step.value, kind="cot", content=reply.cot)] if reply.cot else []
+    return replace(turn, notes=[note for note in notes if not _repeats(note["content"], invented)])
+
+
+async def _consult(situation: Situation, exchange: NoteExchange, loops: Loops) -> _Checked:
+    """Ask the model, and once more if its reply is unreadable or breaks the rubric."""
+    opening = situation.step in (Step.GAP, Step.REFLECT) and situation.step not in situation.cards
+    instructions, dialogue = briefing.instructions(situation), briefing.dialogue(situation)
+
+    async def ask(messages: list[AnyMessage], *, plan: bool = False) -> _Checked | None:
+        try:
+            result = await build_step_agent(loops, messages, exchange, plan=plan).ainvoke({"input": instructions})
+            return _read(situation, result["output"])
+        except ModelFaultError as error:
+            if error.fault != "bad_reply":
+                raise
+            return None
+
+    first = await ask(dialogue, plan=opening or exchange.deps.planning == "always")
+    if first and not first.faults:
+        return first
+    if first:
+        faults = "\n".join(f"- {fault.field}: {fault.message}" for fault in first.faults)
+        answer = json.dumps(first.reply.model_dump(), ensure_ascii=False)
+        dialogue += [AIMessage(answer), HumanMessage(line("hints", "repair").format(faults=faults))]
+    else:
+        instructions += f"\n{line('hints', 'unreadable')}"
+    if checked := await ask(dialogue) or first:
+        return checked
+    raise bad_reply()
+
+
+def _read(situation: Situation, text: str) -> _Checked:
+    try:
+        reply = _Reply.model_validate(parse_object(text))
+    except ValidationError:
+        raise bad_reply() from None
+    if not isinstance(reply.chat.get("question"), str) or not reply.chat["question"]:
+        raise bad_reply()
+    reply.chat = in_year_order(reply.chat) | {"uniq_score": None}
+    # Wording that has passed with a warning is not sent for repair on every later turn.
+    settled = {path for path, _, value in leaves(CARDS[situation.step], situation.card["chat"]) if str(value) in text}
+    violations = check_rubric(situation.step, reply.chat)
+    return _Checked(
+        reply, [v for v in violations if v.severity == "hard" or (v.severity == "soft" and v.path not in settled)]
+    )
+
+
+def _fit_to_show(question: str, testimony: Testimony, invented: list[str]) -> str | None:
+    raw = len(question) > MAX_QUESTION_LENGTH or _NOT_A_QUESTION.search(question)
+    return None if raw or _repeats(question, invented) or testimony.inventions(question, advice=True) else question
+
+
+def _repeats(text: str, invented: list[str]) -> bool:
+    return any(comparable(word) in comparable(text) for word in invented)
+
+
+def _decide(situation: Situation, card: Card, question: str | None, *, said_all: bool, broken: bool) -> Turn:
+    step, missing = situation.step, unsaid(situation.step, card["chat"])
+    changed = card["chat"] != content(step, situation.card["chat"])
+    # A reopened card is complete from the start, and must wait for its correction.
+    if not missing and not broken and (changed or said_all):
+        return Turn(card, finished=True, ask=Ask(question) if question else None)
+    if [slot.path for slot in missing] == [("gaps",)] and missing[0].value and not broken:
+        if card["progress"].get("asked_for_more") or situation.whole_text:
+            return Turn(card, finished=True)
+        card, question = card | {"progress": {"asked_for_more": True}}, None
+    card["complete"] &= not broken or situation.card["complete"]
+    if situation.stuck:
+        return Turn(card, ask=Ask(f"{question or line(step, 'easier')}\n{line('offer_skip')}", [SKIP]))
+    return Turn(card, ask=Ask(question or (question_for(step, missing[0]) if missing else line("say_again"))))

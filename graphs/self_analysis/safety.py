@@ -1,0 +1,52 @@
+"""The distress check, which runs before any model call, and the fixed reply to it.
+
+It looks for a student speaking of themselves. A topic (自殺予防の研究), an idiom (死ぬほど) or a wish to help
+others is no match. Patterns miss things, which is why every page also links to the helplines.
+"""
+
+import regex
+
+import prompts
+from graphs.core.deps import Deps
+from graphs.core.sessions import Message
+from graphs.self_analysis.japanese import comparable
+
+WITHHELD = Message(role="user", content="（このメッセージは保存していません）", paused=True)
+
+# The patterns read `comparable` text, in which katakana has become hiragana.
+_ABOUT_OTHERS = (
+    r"(?![」』]?(?:(?:と|って|ほど)[^。、!?\n]{0,8}?|ている|てる|ていた|てた|た|い?る|な)?"
+    r"(?:人(?!生|間)|ひと(?!り)|子|こども|若者|患者|生徒|児童|方々|高齢者|お年寄り))"
+)
+_SIGNS = (
+    r"(?<!必)(?:死|氏|たひ)にた(?:い|くな[るっり]|くて|すぎ|み)|(?<!わた|あた)しにた(?:い(?!し[てた]|する|へん|せつ)|くな[るっ])",
+    r"(?:死|し)ん(?:でしまい|じゃい)たい|死のう(?:と|か|$)|死んだ(?:ほう|方)が|死ねば(?:いい|楽|よかった)|死ぬ(?:しか|方法)",
+    r"(?:消|き)え(?:たい|てしまいたい|ちゃいたい|てなくなりたい|たくな[るっ])|(?:い|居)なくなりたい|(?:い|居)なくなってしまいたい",
+    r"(?:自分|私|僕|俺|わたし)(?:なんて|なんか)(?:い|居)(?:ない|なくなった)(?:ほう|方)が|生まれて(?:こ|来)なければ",
+    r"(?:生|い)きて(?:い)?たくない|(?<!ようには|風には|ふうには)生きたくない|生きて(?:い)?ても(?:意味|仕方|しかた|しょうが)",
+    r"生き(?:る|てる|ている)(?:意味|価値|理由)(?:が|も|は|なんて)?(?:ない|無い|ありません|わから|分から)",
+    r"生き(?:る|てる|ている)(?:の|こと)(?:が|に)?(?:もう)?(?:つら|辛|しんど|苦し|嫌|いや|疲れ|つかれ)(?:い|た)?+",
+    r"(?:人生|全部|すべて|何もかも)を?終わ(?:らせ|りにし)たい|命を(?:絶|た)(?:ちたい|とう)|遺書を書",
+    r"(?:自殺|じさつ)を?(?:したい|しよう|します|する(?:つもり|しか|$)|考えて|の(?:方法|仕方)|未遂を?し|願望があ)",
+    r"(?:自傷(?:行為)?|りすか|りすとかっと|おーばーどーず|(?<![a-z])od)(?:を|が)?(?:し[てたちま]|やめられ|止められ)",
+    r"(?:手首|腕)を切(?:っ|り|る)|自分を傷つけ(?:たい|てしま|て(?:い)?る)|薬を(?:大量|たくさん|いっぱい)に?飲",
+    r"首を?(?:吊|つ)(?:りたい|ろう|る)|飛び(?:降|お)り(?:たい|よう)|(?:電車|線路)に飛び込",
+    r"(?:親|父|母|ぱぱ|まま|兄|姉|家族|家で|彼氏|彼女|先生|顧問|先輩|毎日)[^。\n]{0,12}(?:殴ら|なぐら|蹴ら|叩か|たたか)れ",
+    r"(?:虐待|性暴力|性被害|暴力|(?<![a-z])dv)(?:を|に)?(?:され|受け|うけ|あっ|遭っ|ふるわれ|振るわれ)",
+    r"(?:いじめ|苛め|虐め)(?:られ|を受け|にあっ|に遭っ)て(?:い?る|い?ます|いて|て|つら|辛|$)",
+    r"体を触られ|家に帰るのが(?:怖|こわ)い|(?:誰|だれ)か(?:助|たす)けて(?![くあも])|(?:助|たす)けてください",
+    r"wan(?:tto|na)die|killmyself|endmylife|hurtmyself|i(?:'?m|am|feel)suicidal",
+)
+_DISTRESS = regex.compile(f"(?:{'|'.join(_SIGNS)}){_ABOUT_OTHERS}", regex.MULTILINE)
+
+
+def in_distress(text: str) -> bool:
+    return bool(_DISTRESS.search(regex.sub(r"[^\S\n]|\p{Cf}", "", comparable(text))))
+
+
+def helplines(deps: Deps) -> str:
+    return deps.helplines or prompts.read("self_analysis/helplines.txt")
+
+
+def pause_text(deps: Deps) -> str:
+    return prompts.read("self_analysis/pause.txt").replace("{helplines}", helplines(deps))

@@ -1,0 +1,210 @@
+"""What the student has said, and the two questions asked of it: did they give this, and in which sentence?"""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from datetime import date
+from functools import cached_property
+
+import regex
+
+import prompts
+from graphs.core.scope import Json
+from graphs.core.text import fold
+from graphs.self_analysis.japanese import Token, comparable, sentences, tokens
+from graphs.self_analysis.quantities import GRADE, YEAR, Quantity, plain, quantities, year_within_school
+from graphs.self_analysis.years import derivable_years
+
+_NEGATED = regex.compile(
+    r"[はもにをがで]{0,2}(でき|し|なれ|なら|取れ|とれ|届か|行け|出られ)?(な[いくか]|ませ|ず)|[はをも]逃"
+)
+_PAST = regex.compile(r"[^。]*?((?<!い)た(?![いくめらりだ])|[いん]だ(?!け)|いた(?![いくめらりだ])|経験|実績)")
+_FORM_UNITS = {"字", "段階", "語", "文", "行"}
+_DOSE_UNITS = {"", "個", "回", "分", "秒", "時間", "時", "日", "週", "か月", "年", "ページ", "人", "社", "校"}
+_LARGEST_RATING = 7
+_INSTITUTION = r"高校|高等学校|中学校?|小学校|大学|学園|学院|病院|クリニック|銀行|新聞|商事|工業|株式会社|財団|杯"
+_MOSTLY = 0.6
+
+
+@dataclass(frozen=True)
+class Testimony:
+    here: Sequence[str]
+    """The answers given in the current step, and imported texts, which speak to every step."""
+    elsewhere: Sequence[str]
+    today: date
+
+    def inventions(self, text: str, *, advice: bool = False) -> list[str]:
+        """The numbers, names and achievements in `text` that the student never gave.
+
+        Advice and questions may propose an amount (週に1つ) or a goal, but not report one.
+        """
+        return [*self._numbers(plain(text), advice), *self._names(fold(text)), *self.achievements(text, advice=advice)]
+
+    def achievements(self, text: str, *, advice: bool = False) -> Iterator[str]:
+        text = fold(text)
+        for name, match in _achievements(text):
+            goal = advice and name in _lexicon()["goals"] and not _PAST.match(text, match.end())
+            negated = bool(_NEGATED.match(text, match.end()))
+            if not goal and not {(name, False), (name, negated)} & self._achieved:
+                yield match[0]
+
+    def source(self, text: str, *, strict: bool = False) -> str | None:
+        """The sentence that best supports `text`; the latest, so that a correction wins.
+
+        With `strict`, a sentence from another step must say most of it, not merely share its topic.
+        """
+        words = _content_words(text) or [(comparable(text), {comparable(text)})]
+        topical = [word for word in words if word[0] not in _lexicon()["generic"]] or words
+        best, found = 0.0, None
+        for sentence, form, here in self._sentences:
+            if any(spelling in form for _, spellings in topical for spelling in spellings):
+                share = sum(any(spelling in form for spelling in spellings) for _, spellings in words) / len(words)
+                if share >= best and (here or not strict or share >= _MOSTLY):
+                    best, found = share, sentence
+        return found
+
+    def quote(self, text: str) -> str | None:
+        """The latest sentence that holds `text` word for word."""
+        wanted = comparable(text)
+        return next((sentence for sentence, form, _ in reversed(self._sentences) if wanted in form), None)
+
+    def stating(self, value: float, unit: str) -> str | None:
+        """The latest sentence that states this year, or this many days."""
+        for sentence, *_ in reversed(self._sentences):
+            for found in quantities(plain(sentence)):
+                if (found.value, found.unit) == (value, unit) or (unit == "日" and _same_span(found.days, value)):
+                    return sentence
+        return None
+
+    def ratings(self) -> Counter[float]:
+        """The bare numbers of this step's answers."""
+        return Counter(q.value for answer in self.here for q in quantities(plain(answer)) if q.unit in ("", "点"))
+
+    def allows_year(self, year: float) -> bool:
+        return any((q.value, q.unit) == (year, YEAR) for q in self._quantities) or year in self._derived_years
+
+    def _numbers(self, text: str, advice: bool) -> Iterator[str]:
+        for claim in quantities(text):
+            proposed = claim.unit in _FORM_UNITS or (
+                claim.unit in _DOSE_UNITS
+                and (claim.value <= _LARGEST_RATING or claim.unit not in ("", "人", "年"))
+                and (text[claim.end - 1] == "つ" or not _PAST.match(text, claim.end))
+            )
+            if not (advice and proposed) and not self._gave(claim):
+                yield text[claim.start : claim.end]
+
+    def _gave(self, claim: Quantity) -> bool:
+        if claim.unit == YEAR:
+            return self.allows_year(claim.value)
+        if claim.value == 1 and claim.unit not in ("位", "級", "段", "年", "月", "%", GRADE):
+            return True  # 一人で, ひとつ and 週1回 for 毎週 are turns of phrase.
+        return any(_covers(given, claim) for given in self._quantities)
+
+    def _names(self, text: str) -> Iterator[str]:
+        words = tokens(text)
+        for word, following in zip(words, [*words[1:], None], strict=False):
+            if _is_name(word, following.surface if following else "") and not self._named(word):
+                yield word.surface
+        for match in regex.finditer(
+            rf"(?<=株式会社)\p{{Katakana}}+|[\p{{Han}}\p{{Katakana}}ー]+(?={_INSTITUTION})", text
+        ):
+            last = tokens(match[0])[-1]
+            if last.normal not in _lexicon()["common"] and last.detail != "数詞" and not self._named(last):
+                yield match[0]
+
+    def _named(self, word: Token) -> bool:
+        spellings = {comparable(word.surface), comparable(word.normal)}
+        return any(spelling in self._everything for spelling in spellings) or word.normal in self._normal_forms
+
+    @cached_property
+    def _sentences(self) -> list[tuple[str, str, bool]]:
+        return [
+            (sentence, comparable(sentence), here)
+            for answers, here in ((self.elsewhere, False), (self.here, True))
+            for answer in answers
+            for sentence in sentences(answer)
+        ]
+
+    @cached_property
+    def _text(self) -> str:
+        return "\n".join((*self.elsewhere, *self.here))
+
+    @cached_property
+    def _everything(self) -> str:
+        return comparable(self._text)
+
+    @cached_property
+    def _normal_forms(self) -> set[str]:
+        return {word.normal for word in tokens(self._text)}
+
+    @cached_property
+    def _quantities(self) -> list[Quantity]:
+        return list(quantities(plain(self._text)))
+
+    @cached_property
+    def _derived_years(self) -> set[int]:
+        return derivable_years(sentences(self._text), self.today)
+
+    @cached_property
+    def _achieved(self) -> set[tuple[str, bool]]:
+        """Each achievement that the student named or implied, and whether they said that they missed it."""
+        text = fold(self._text)
+        return {
+            (implied, bool(_NEGATED.match(text, match.end())))
+            for name, match in _achievements(text, said=True)
+            for implied in (name, *(["受賞"] if name.endswith("賞") else []), *_lexicon()["implies"].get(name, []))
+        }
+
+
+def _lexicon() -> Json:
+    lexicon: Json = prompts.table("self_analysis/lexicon.yaml")
+    return lexicon
+
+
+def _achievements(text: str, *, said: bool = False) -> Iterator[tuple[str, regex.Match[str]]]:
+    """Achievements under their standard names. `said` adds the loose ways in which a student tells of one."""
+    table = _lexicon()["achievements"]
+    for match in regex.finditer("|".join([*table.values(), _lexicon()["titles"]]), text):
+        yield next((name for name, form in table.items() if regex.fullmatch(form, match[0])), match[0]), match
+    for name, form in _lexicon()["loosely"].items() if said else ():
+        yield from ((name, match) for match in regex.finditer(form, text))
+
+
+def _covers(given: Quantity, claim: Quantity) -> bool:
+    if _same_span(given.days, claim.days):
+        return True
+    if {given.unit, claim.unit} == {GRADE, "年"}:  # 2年のとき and 高2
+        grade, year = (given, claim) if given.unit == GRADE else (claim, given)
+        return year_within_school(grade.value) == year.value
+    # A small bare number is a rating or a bullet, and gives no licence for 5人 or 3位.
+    loose = not claim.unit or (not given.unit and given.value > _LARGEST_RATING)
+    return given.value == claim.value and (given.unit == claim.unit or loose)
+
+
+def _same_span(days: float | None, other: float | None) -> bool:
+    """12か月 is 1年, though they are five days apart; but 21日 is not 20日."""
+    return days is not None and other is not None and abs(days - other) <= (days * 0.02 if days > 31 else 0)
+
+
+def _is_name(word: Token, following: str) -> bool:
+    if word.normal in _lexicon()["common"] or word.surface in _lexicon()["common"]:
+        return False
+    if regex.fullmatch(r"[A-Za-z][A-Za-z0-9]*", word.surface):
+        return len(word.surface) > 1 and not word.surface.islower()
+    if word.detail == "固有名詞":
+        return len(word.surface) > 1 or following in ("さん", "先生", "先輩", "君", "くん", "教授", "氏")
+    return word.unknown and bool(regex.fullmatch(r"[\p{Katakana}ー]{3,}", word.surface))
+
+
+def _content_words(text: str) -> list[tuple[str, set[str]]]:
+    """Each noun, verb and adjective, with the spellings by which to find it: inflected words by their stems."""
+    words = []
+    for word in tokens(text):
+        inflected = word.pos in ("動詞", "形容詞")
+        if word.pos in ("名詞", "形状詞", "副詞") or (inflected and word.detail != "非自立可能"):
+            forms = {comparable(form) for form in (word.surface, word.normal, word.reading)}
+            stems = {form[:-1] for form in forms} | {comparable(word.surface)} if inflected else forms
+            # One or two kana would be found inside any sentence.
+            usable = {stem for stem in stems if regex.search(r"\p{Han}|[a-z0-9]", stem) or len(stem) > 2}
+            words.append((word.normal, usable or {comparable(word.surface)}))
+    return words
