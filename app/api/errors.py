@@ -1,0 +1,44 @@
+"""Every failure as `{"error": {"kind", "message"}}`, with the fitting status."""
+
+import logging
+import traceback
+
+from fastapi import Request
+from fastapi.exceptions import RequestValidationError
+from fastapi.responses import JSONResponse
+from starlette.exceptions import HTTPException
+
+from graphs.core.errors import AyumiError, ModelFaultError
+from graphs.core.text import clean
+
+log = logging.getLogger("ayumi")
+
+_STATUSES = {"forbidden": 403, "not_found": 404, "conflict": 409, "too_large": 413, "unavailable": 503}
+_MODEL_STATUSES = {"busy": 503, "timeout": 504}
+
+
+async def handle(_: Request, error: Exception) -> JSONResponse:
+    return error_response(error)
+
+
+def error_response(error: Exception) -> JSONResponse:
+    kind: str
+    headers = None
+    match error:
+        case ModelFaultError():
+            status, kind, message = _MODEL_STATUSES.get(error.fault, 502), error.kind, error.message
+        case AyumiError():
+            status, kind, message = _STATUSES.get(error.kind, 422), error.kind, error.message
+        case RequestValidationError():
+            problems = (f"{'.'.join(map(str, problem['loc']))}: {problem['msg']}" for problem in error.errors())
+            status, kind, message = 422, "input_schema", "; ".join(problems)
+        case HTTPException():
+            status, message, headers = error.status_code, error.detail, error.headers
+            kind = next((kind for kind, code in _STATUSES.items() if code == status), "input_schema")
+        case _:
+            # An exception's own text may quote what a student wrote, so only its type and place are logged.
+            log.error("%s\n%s", type(error).__name__, "".join(traceback.format_tb(error.__traceback__)))
+            status, kind, message = 500, "internal", "Something went wrong. The server's log says where."
+    if status > 500:
+        log.warning("%s", message)
+    return JSONResponse({"error": {"kind": kind, "message": clean(message)}}, status, headers)

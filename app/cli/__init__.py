@@ -1,0 +1,31 @@
+"""The `ayumi` command. Each subcommand imports what it needs when it runs, so that `--help` stays quick."""
+
+import sys
+
+import typer
+
+from app.cli import coach, service
+
+cli = typer.Typer(
+    help="A self-hosted agent service on LangGraph.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
+cli.add_typer(service.commands)
+cli.add_typer(coach.commands)
+
+_BAD_INPUT = ("config", "input_schema", "too_large", "not_found")
+
+
+def main() -> None:
+    try:
+        cli()
+    except Exception as error:
+        from graphs.core.errors import AyumiError
+
+        if not isinstance(error, AyumiError):
+            raise
+        print(f"ayumi: {error.message}", file=sys.stderr)
+        sys.exit(2 if error.kind in _BAD_INPUT else 1)

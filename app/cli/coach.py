@@ -1,0 +1,81 @@
+"""The coach's commands."""
+
+from collections.abc import Awaitable, Callable
+from enum import StrEnum
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, TypeVar
+
+import typer
+
+if TYPE_CHECKING:
+    from graphs.self_analysis.coach import Coach
+
+T = TypeVar("T")
+AsJson = Annotated[bool, typer.Option("--json", help="Print JSON alone.")]
+
+commands = typer.Typer()
+
+
+class ReportFormat(StrEnum):
+    MD = "md"
+    HTML = "html"
+    JSON = "json"
+
+
+@commands.command()
+def coach(
+    session: Annotated[str | None, typer.Option(help="The id of a session to continue.")] = None,
+    worksheet: Annotated[bool, typer.Option("--worksheet", help="Use no model, even if one is set.")] = False,
+) -> None:
+    """Do a self-analysis in the terminal."""
+    from app.cli.conversation import converse
+
+    _with_coach(lambda coach: converse(coach, session, "worksheet" if worksheet else None))
+
+
+@commands.command()
+def analyze(
+    file: Annotated[Path, typer.Argument(help="Text, or a JSON list of messages; UTF-8 or Shift_JIS.")],
+    as_json: AsJson = False,
+) -> None:
+    """Read an essay or transcript into a new session, and print its report."""
+    from app.files import read_transcript
+    from app.reports.formats import FORMATS
+
+    messages = read_transcript(file)
+    session, reply = _with_coach(lambda coach: coach.analyze(messages))
+    if reply.get("paused"):
+        typer.echo(reply["content"])
+        raise typer.Exit(1)
+    typer.echo(FORMATS["json" if as_json else "md"].render(session))
+    if session.current_step:
+        typer.echo(f"次の質問：{reply['content']}\n続きは ayumi coach --session {session.id}", err=True)
+    else:
+        typer.echo(f"このレポートは ayumi report {session.id} でまた開けます。", err=True)
+
+
+@commands.command()
+def report(
+    id: Annotated[str, typer.Argument(help="The session's id.")],
+    format: Annotated[ReportFormat, typer.Option(help="The report's format.")] = ReportFormat.MD,
+    as_json: AsJson = False,
+) -> None:
+    """Print a session's report."""
+    from app.reports.formats import FORMATS
+
+    typer.echo(FORMATS["json" if as_json else format].render(_with_coach(lambda coach: coach.get(id))))
+
+
+def _with_coach(action: Callable[["Coach"], Awaitable[T]]) -> T:
+    import asyncio
+
+    from app.settings import read_settings
+    from app.wiring import open_services
+    from graphs.self_analysis.coach import Coach
+    from graphs.self_analysis.graph import build_graph
+
+    async def run() -> T:
+        async with open_services(read_settings()) as services:
+            return await action(Coach(build_graph(), services.deps))
+
+    return asyncio.run(run())

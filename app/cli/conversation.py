@@ -1,0 +1,83 @@
+"""The coach in a terminal."""
+
+import signal
+from contextlib import suppress
+
+from rich.console import Console
+from rich.markdown import Markdown
+from rich.panel import Panel
+
+from app.reports.formats import FORMATS, card_markdown
+from app.reports.outline import MODES, section
+from graphs.core.errors import AyumiError
+from graphs.core.sessions import Session
+from graphs.self_analysis.coach import Coach
+from graphs.self_analysis.graph import Mode
+from graphs.self_analysis.safety import helplines
+from graphs.self_analysis.schemas import CARDS, Step
+
+_USAGE = "/skip とばす　/reopen 番号 前のステップを直す　/help 相談窓口　/quit 中断"
+
+with suppress(ImportError):
+    import readline  # noqa: F401 - without it, Backspace cuts a Japanese character in half
+
+
+async def converse(coach: Coach, session_id: str | None, mode: Mode | None) -> None:
+    console = Console(markup=False, emoji=False, highlight=False, soft_wrap=True)
+    session = await coach.get(session_id) if session_id else await coach.start(mode)
+    console.print(f"{MODES[session.mode]}　セッション {session.id}\n{_USAGE}", style="dim")
+    _show(console, session)
+    unsent, revisiting = "", session.current_step is None
+    while (session.current_step or revisiting) and (text := _read()) != "/quit":
+        if text == "/help":
+            console.print(helplines(coach.deps))
+        elif text := text or unsent:
+            try:
+                with console.status("考えています…"):
+                    session, unsent, revisiting = await _act(coach, session, text), "", False
+                _show(console, session)
+            except AyumiError as error:
+                unsent = text if error.kind in ("model", "unavailable", "conflict") else ""
+                console.print(
+                    error.message + ("\nEnter だけを押すと、同じ答えを送り直します。" * bool(unsent)), style="red"
+                )
+    if session.current_step is None:
+        console.print(Markdown(FORMATS["md"].render(session)), soft_wrap=False)
+    console.print(f"\n続きや直し: ayumi coach --session {session.id}\nレポート: ayumi report {session.id}", style="dim")
+
+
+def _read() -> str:
+    # asyncio's own handler would put off Ctrl-C until the next line has been entered.
+    handler = signal.signal(signal.SIGINT, signal.default_int_handler)
+    try:
+        return input("> ").strip()
+    except (EOFError, KeyboardInterrupt):
+        return "/quit"
+    finally:
+        signal.signal(signal.SIGINT, handler)
+
+
+async def _act(coach: Coach, session: Session, text: str) -> Session:
+    match text.split():
+        case ["/skip"] if session.current_step:
+            return await coach.skip(session.id, session.current_step)
+        case ["/reopen", step]:
+            numbered = dict(enumerate(Step, 1))
+            return await coach.reopen(session.id, numbered.get(int(step), step) if step.isdecimal() else step)
+        case ["/reopen" | "/skip", *_]:
+            raise AyumiError("input_schema", _USAGE)
+    return (await coach.answer(session.id, text)).session
+
+
+def _show(console: Console, session: Session) -> None:
+    reply = session.messages[-1]
+    step = Step(reply["step"]) if "step" in reply else None
+    # A worksheet's card only repeats what was just typed, so it is shown once, when it is finished.
+    if step and step in session.steps and (session.mode == "interview" or step != session.current_step):
+        console.print(Panel(Markdown(card_markdown(section(session, step)))), soft_wrap=False)
+    if session.current_step:
+        current = Step(session.current_step)
+        console.print(f"\n[{len(Step) - len(current.later)}/{len(Step)} {CARDS[current].label}]", style="dim")
+    console.print(reply["content"], style="bold")
+    if choices := reply.get("choices"):
+        console.print("　".join(choices), style="cyan")

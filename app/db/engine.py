@@ -1,0 +1,80 @@
+"""The connection to SQLite or Postgres."""
+
+import json
+import sqlite3
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import asyncpg  # type: ignore[import-untyped]
+from pydantic import SecretStr
+from sqlalchemy import URL, AsyncAdaptedQueuePool, event, exc, make_url
+from sqlalchemy.ext.asyncio import AsyncConnection, create_async_engine
+
+from graphs.core.errors import AyumiError
+
+_DRIVERS = {"sqlite": "sqlite+aiosqlite", "postgresql": "postgresql+asyncpg", "postgres": "postgresql+asyncpg"}
+_OPTIONS: dict[str, dict[str, Any]] = {
+    # SQLite has one writer, and a queue for one connection is fairer than several that poll for its lock.
+    "sqlite": {"pool_size": 1, "max_overflow": 0, "connect_args": {"timeout": 30}},
+    "postgresql": {"pool_pre_ping": True, "connect_args": {"timeout": 10}},
+}
+_OUTAGES = (exc.DBAPIError, exc.TimeoutError, OSError, sqlite3.Error, asyncpg.PostgresError, asyncpg.InterfaceError)
+
+
+def database_url(given: str | SecretStr | None, data_dir: Path) -> URL:
+    """The URL with our driver in it, and for SQLite a folder to hold the file."""
+    text = given.get_secret_value() if isinstance(given, SecretStr) else given
+    try:
+        url = make_url(text) if text else URL.create("sqlite", database=str(data_dir.expanduser() / "ayumi.db"))
+        url = url.set(drivername=_DRIVERS[url.get_backend_name()])
+    except (exc.ArgumentError, KeyError, ValueError):
+        forms = "sqlite:///path/to/ayumi.db or postgresql://user:password@host/name"
+        raise AyumiError("config", f"AYUMI_DATABASE_URL must look like {forms}.") from None
+    if isinstance(mode := url.query.get("sslmode"), str):
+        url = url.difference_update_query(["sslmode"]).update_query_dict({"ssl": mode})
+    if url.get_backend_name() == "sqlite" and url.database:
+        try:
+            Path(url.database).parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+        except OSError as error:
+            raise AyumiError("config", f"{error.filename}: {error.strerror}. Set AYUMI_DATA_DIR.") from None
+    return url
+
+
+class Database:
+    def __init__(self, url: URL) -> None:
+        self.is_sqlite = url.get_backend_name() == "sqlite"
+        self.name = url.database if self.is_sqlite else url.set(query={}).render_as_string(hide_password=True)
+        self.engine = create_async_engine(
+            url,
+            poolclass=AsyncAdaptedQueuePool,
+            hide_parameters=True,  # They are students' words, and errors end up in logs.
+            json_serializer=partial(json.dumps, ensure_ascii=False),
+            **_OPTIONS[url.get_backend_name()],
+        )
+        if self.is_sqlite:
+            event.listen(self.engine.sync_engine, "connect", _configure_sqlite)
+
+    @asynccontextmanager
+    async def transaction(self) -> AsyncIterator[AsyncConnection]:
+        try:
+            async with self.engine.begin() as connection:
+                yield connection
+        except exc.IntegrityError:
+            raise
+        except _OUTAGES as error:
+            cause = str(getattr(error, "orig", None) or error).partition("\n")[0] or type(error).__name__
+            message = f"The database is not available ({cause}). Check it and AYUMI_DATABASE_URL, then try again."
+            raise AyumiError("unavailable", message) from None
+
+    async def close(self) -> None:
+        await self.engine.dispose()
+
+
+def _configure_sqlite(connection: Any, _: object) -> None:
+    cursor = connection.cursor()
+    cursor.execute("PRAGMA foreign_keys = ON")
+    cursor.execute("PRAGMA secure_delete = ON")
+    cursor.close()

@@ -1,0 +1,1 @@
+"""A session as a person reads it: on the page, in the terminal and in the report."""

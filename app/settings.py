@@ -1,0 +1,35 @@
+"""Settings, read from the environment when they are asked for."""
+
+from pathlib import Path
+from typing import Literal
+
+import platformdirs
+from pydantic import Field, SecretStr, ValidationError
+from pydantic_settings import BaseSettings, SettingsConfigDict
+
+from graphs.core.errors import AyumiError
+
+
+class Settings(BaseSettings):
+    model_config = SettingsConfigDict(env_prefix="AYUMI_", env_ignore_empty=True, frozen=True)
+
+    data_dir: Path = Field(default_factory=lambda: platformdirs.user_data_path("ayumi", appauthor=False))
+    database_url: SecretStr | None = None
+    model: str | None = None
+    model_timeout: float = Field(default=30, gt=0)
+    openai_api_key: SecretStr | None = Field(default=None, validation_alias="OPENAI_API_KEY")
+    openai_base_url: str | None = Field(default=None, validation_alias="OPENAI_BASE_URL", pattern=r"^https?://")
+    planning: Literal["auto", "always"] = "auto"
+    helplines_file: Path | None = None
+    allow_keyless: bool = False
+    allowed_hosts: str = ""
+
+
+def read_settings() -> Settings:
+    try:
+        return Settings()
+    except ValidationError as error:
+        problem = error.errors()[0]
+        name = str(problem["loc"][0])
+        variable = name if name.isupper() else f"AYUMI_{name.upper()}"
+        raise AyumiError("config", f"{variable} is not valid: {problem['msg']}.") from None

@@ -1,0 +1,44 @@
+"""The persistent Deps, put together from the settings."""
+
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from dataclasses import dataclass
+
+from langchain_core.language_models import BaseChatModel
+
+from app.db.engine import Database, database_url
+from app.db.migrate import upgrade
+from app.db.sessions import SqlSessions
+from app.files import read_text
+from app.models import configured_model, named_model
+from app.settings import Settings
+from graphs.core.deps import Deps
+
+
+@dataclass(frozen=True)
+class Services:
+    database: Database
+    deps: Deps
+
+
+@asynccontextmanager
+async def open_database(settings: Settings, url: str | None = None) -> AsyncIterator[Database]:
+    """Connect, and bring the tables up to date."""
+    database = Database(database_url(url or settings.database_url, settings.data_dir))
+    try:
+        await upgrade(database)
+        yield database
+    finally:
+        await database.close()
+
+
+@asynccontextmanager
+async def open_services(
+    settings: Settings, *, url: str | None = None, model: str | BaseChatModel | None = None
+) -> AsyncIterator[Services]:
+    if not isinstance(model, BaseChatModel):
+        model = named_model(model, settings) if model else configured_model(settings)
+    helplines = read_text(settings.helplines_file).strip() if settings.helplines_file else None
+    async with open_database(settings, url) as database:
+        deps = Deps(model=model, sessions=SqlSessions(database), planning=settings.planning, helplines=helplines)
+        yield Services(database, deps)
