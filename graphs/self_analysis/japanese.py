@@ -124,9 +124,9 @@ def _is_compound(words: list[Token]) -> bool:
         return False
     return bool(words) and not any(
         (first.pos == "助動詞" and first.surface != "ず")
-        or (first.pos == "副詞" and second.pos != "接尾辞" and not _is_solid(second.surface))
+        or (first.pos == "副詞" and len(second.surface) > 1)
         or (first.pos in ("動詞", "形容詞") and first.form.startswith(("終止", "連体")) and second.pos != "接尾辞")
-        or (first.pos == "形容詞" and first.form.startswith("連用") and second.pos == "動詞")
+        or (first.pos == "形容詞" and first.form.startswith("連用") and second.pos != "接尾辞")
         for first, second in pairwise(words)
     )
 

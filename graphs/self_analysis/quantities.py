@@ -34,7 +34,7 @@ _QUANTITY = regex.compile(
     rf"(?P<era>令和|平成|昭和|(?<![A-Za-z])[RH])\.?(?P<number>元|\d\d?(?!\d)|[一二三四五六七八九十]{{1,3}})(?:年度?)?"
     rf"|(?<![最拡])(?P<school>[小中高大])(?:学校|等学校|学|校)?の?(?P<number>[1-6一二三四五六])"
     rf"(?:年生|回生|年(?!間)|(?!\d|{_ANY_UNIT}|[番緒生十百千万]))"
-    rf"|(?<![A-Za-z数何])(?P<number>{_NUMERAL}(?:{_NUMERAL}|[万億]){{0,12}}) ?(?P<unit>{_ANY_UNIT})?",
+    rf"|(?<![A-Za-z])(?P<number>{_NUMERAL}(?:{_NUMERAL}|[万億]){{0,12}}) ?(?P<unit>{_ANY_UNIT})?",
     regex.ASCII,
 )
 

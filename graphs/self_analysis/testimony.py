@@ -102,19 +102,14 @@ class Testimony:
 
     def _names(self, text: str) -> Iterator[str]:
         words = tokens(text)
-        for word, following in zip(words, [*words[1:], None], strict=False):
-            if _is_name(word, following.surface if following else "") and not self._named(word):
+        for word, following in zip(words, [*(word.surface for word in words[1:]), ""], strict=False):
+            if _is_name(word, following) and not self._named(word):
                 yield word.surface
-        for match in regex.finditer(
-            rf"(?<=株式会社)\p{{Katakana}}+|[\p{{Han}}\p{{Katakana}}ー]+(?={_INSTITUTION})", text
-        ):
-            last = tokens(match[0])[-1]
-            if last.normal not in _lexicon()["common"] and last.detail != "数詞" and not self._named(last):
-                yield match[0]
 
     def _named(self, word: Token) -> bool:
-        spellings = {comparable(word.surface), comparable(word.normal)}
-        return any(spelling in self._everything for spelling in spellings) or word.normal in self._normal_forms
+        # A word in the alphabet may have been given in katakana: エクセル for Excel.
+        spellings = (word.surface, word.normal, *([word.reading] if word.surface.isascii() and word.reading else []))
+        return any(comparable(form) in self._everything for form in spellings) or word.normal in self._normal_forms
 
     @cached_property
     def _sentences(self) -> list[tuple[str, str, bool]]:
@@ -191,6 +186,8 @@ def _is_name(word: Token, following: str) -> bool:
         return False
     if regex.fullmatch(r"[A-Za-z][A-Za-z0-9]*", word.surface):
         return len(word.surface) > 1 and not word.surface.islower()
+    if word.pos == "名詞" and word.detail != "数詞" and regex.fullmatch(_INSTITUTION, following):
+        return True  # ひまわり病院
     if word.detail == "固有名詞":
         return len(word.surface) > 1 or following in ("さん", "先生", "先輩", "君", "くん", "教授", "氏")
     return word.unknown and bool(regex.fullmatch(r"[\p{Katakana}ー]{3,}", word.surface))

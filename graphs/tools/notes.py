@@ -3,7 +3,8 @@
 import json
 from dataclasses import dataclass, field
 
-from langchain.tools import ToolRuntime, tool
+from langchain_core.tools import tool
+from langgraph.runtime import get_runtime
 
 from graphs.core.llm import Exchange
 from graphs.core.sessions import Note
@@ -23,9 +24,9 @@ class NoteExchange(Exchange):
 
 
 @tool
-async def note_store(content: str, runtime: ToolRuntime[NoteExchange]) -> str:
+async def note_store(content: str) -> str:
     """Keep a short memo for a later step. The answer's `chat` is saved without this."""
-    exchange, content = runtime.context, clean(content)
+    exchange, content = get_runtime(NoteExchange).context, clean(content)
     if not 0 < len(content) <= MAX_NOTE_LENGTH:
         return f"Not stored: a note has 1 to {MAX_NOTE_LENGTH} characters."
     if len(exchange.written) >= MAX_NOTES_A_TURN:
@@ -37,9 +38,9 @@ async def note_store(content: str, runtime: ToolRuntime[NoteExchange]) -> str:
 
 
 @tool
-async def list_notes(runtime: ToolRuntime[NoteExchange], step: str | None = None) -> str:
+async def list_notes(step: str | None = None) -> str:
     """List this session's latest memos: of one step, or of every step when `step` is null."""
-    exchange = runtime.context
+    exchange = get_runtime(NoteExchange).context
     stored = await exchange.deps.sessions.notes(exchange.deps.tenant, exchange.session_id)
     notes = [note for note in (*stored, *exchange.written) if not step or note["step"] == step.upper()]
     listed = [{"step": note["step"], "content": note["content"]} for note in notes[-MAX_NOTES_LISTED:]]

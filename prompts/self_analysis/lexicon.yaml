@@ -51,7 +51,7 @@ goals: [合格, 資格, 留学, 内定, 起業, リーダー, コンテスト, �
 
 # Words that look like names, or stand before 大学 or 病院, and name nothing in particular.
 common: [日本, AI, IT, ICT, PC, SNS, OB, OG, ES, PR, KPI, Web, WEB, TV, DIY, ToDo, 総合, 大学, 国立, 公立, 私立, 県立, 市立,
-         地元, 志望, 地域, 専門, 短期, 動物, 女子, 現在, 毎日, 毎朝, 将来, 当時, 今, 地方, 看護, 医療, 系, 各, 他, 精一, 目一, 手, 力, 精]
+         地元, 志望, 地域, 専門, 短期, 動物, 女子, 現在, 毎日, 毎朝, 将来, 当時, 今, 地方, 看護, 医療, 系, 各, 他, 小, 中, 付属]
 
 # Words too general to show that two sentences are about the same thing.
 generic: [こと, 事, 物, 為, 人, 自分, 私, 力, 時, 今, 苦手, 得意, 不足, 足りる, 少ない, 弱い, 低い, 経験, 知識, 能力, スキル, 必要,

@@ -1,0 +1,37 @@
+services:
+  postgres:
+    image: postgres:17
+    restart: unless-stopped
+    environment:
+      POSTGRES_USER: ayumi
+      POSTGRES_PASSWORD: ${POSTGRES_PASSWORD:-ayumi}
+    volumes:
+      - postgres:/var/lib/postgresql/data
+    healthcheck:
+      # Over TCP, because the temporary server that sets up a new volume listens only on its socket.
+      test: [CMD, pg_isready, --host=127.0.0.1, --username=ayumi]
+      interval: 2s
+      retries: 30
+
+  ayumi:
+    build: .
+    restart: unless-stopped
+    init: true
+    depends_on:
+      postgres:
+        condition: service_healthy
+    environment:
+      AYUMI_DATABASE_URL: postgresql://ayumi:${POSTGRES_PASSWORD:-ayumi}@postgres/ayumi
+      AYUMI_MODEL:
+      AYUMI_MODEL_TIMEOUT:
+      OPENAI_API_KEY:
+      OPENAI_BASE_URL:
+    ports:
+      - 127.0.0.1:8000:8000
+    healthcheck:
+      test: [CMD, python, -c, "import urllib.request; urllib.request.urlopen('http://127.0.0.1:8000/healthz', timeout=5)"]
+      interval: 10s
+      start_period: 30s
+
+volumes:
+  postgres:

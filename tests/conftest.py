@@ -1,0 +1,116 @@
+import json
+import os
+import shutil
+import threading
+from contextlib import AsyncExitStack
+from dataclasses import replace
+from datetime import date
+
+import httpx
+import pytest
+from hypothesis import settings
+from sqlalchemy import select
+
+from app.api.server import create_app
+from app.db.tables import Base
+from app.settings import Settings
+from app.wiring import open_database, open_services
+from tests.support.model import ScriptedModel
+from tests.support.programs import Postgres, Server
+from tests.support.students import Visit
+
+TODAY = date(2026, 10, 1)
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def environment(request, monkeypatch, tmp_path):
+    """No test but a live one sees the developer's model, and none sees their data."""
+    for name in list(os.environ):
+        model = name.startswith(("OPENAI_", "AYUMI_MODEL")) and request.node.get_closest_marker("live")
+        if name.startswith(("AYUMI_", "OPENAI_", "LANGSMITH_", "LANGCHAIN_")) and not model:
+            monkeypatch.delenv(name)
+    monkeypatch.setenv("AYUMI_DATA_DIR", str(tmp_path / "data"))
+
+
+@pytest.fixture
+def model(environment, monkeypatch):
+    """The scripted model, set in the environment."""
+    with ScriptedModel() as server:
+        threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
+        for name, value in server.env.items():
+            monkeypatch.setenv(name, value)
+        yield server
+        server.shutdown()
+    assert not server.unexpected, "the model was called more often than scripted"
+    assert not server.replies, "the model was called less often than scripted"
+
+
+@pytest.fixture(scope="session")
+def postgres():
+    server = Postgres()
+    yield server
+    server.crash()
+    shutil.rmtree(server.folder)
+
+
+@pytest.fixture(params=["sqlite", "postgres"])
+def database(request, environment, monkeypatch, tmp_path):
+    """Runs the test on an empty database of each kind."""
+    on_sqlite = request.param == "sqlite"
+    url = f"sqlite:///{tmp_path}/test.db" if on_sqlite else request.getfixturevalue("postgres").new_database()
+    monkeypatch.setenv("AYUMI_DATABASE_URL", url)
+    return url
+
+
+@pytest.fixture
+async def connect():
+    """Start the application in this process, from the environment as it then is."""
+    async with AsyncExitStack() as stack:
+
+        async def connect(**deps):
+            services = await stack.enter_async_context(open_services(Settings()))
+            app = create_app(Settings(), replace(services, deps=replace(services.deps, today=lambda: TODAY, **deps)))
+            client = httpx.AsyncClient(transport=httpx.ASGITransport(app), base_url="http://localhost")
+            return await stack.enter_async_context(client)
+
+        yield connect
+
+
+@pytest.fixture
+async def interview(model, connect):
+    return await Visit.begin(await connect(), model)
+
+
+@pytest.fixture
+async def worksheet(connect):
+    return await Visit.begin(await connect())
+
+
+@pytest.fixture
+def serve():
+    servers = []
+
+    def serve(env=None, **options):
+        servers.append(Server(env or {}, **options))
+        return servers[-1]
+
+    yield serve
+    for server in servers:
+        server.kill()
+
+
+@pytest.fixture
+def stored():
+    """Every row of every table, as text."""
+
+    async def stored():
+        async with open_database(Settings()) as database, database.transaction() as connection:
+            rows = [
+                list(row) for table in Base.metadata.sorted_tables for row in await connection.execute(select(table))
+            ]
+        return json.dumps(rows, ensure_ascii=False, default=str)
+
+    return stored

@@ -1,0 +1,111 @@
+import asyncio
+import threading
+
+import pytest
+from playwright.async_api import async_playwright, expect
+
+from tests.support.model import Fails, reply
+from tests.support.programs import require
+from tests.support.students import BAKER, WORKSHEET, final
+
+QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
+
+
+@pytest.fixture
+async def page():
+    chromium = require("chromium", "chromium-browser", "google-chrome")
+    async with async_playwright() as playwright:
+        browser = await playwright.chromium.launch(executable_path=chromium, args=QUIET)
+        page = await browser.new_page(viewport={"width": 360, "height": 740}, has_touch=True, locale="ja-JP")
+        errors = []
+        page.on("pageerror", lambda error: errors.append(error))
+        page.on("console", lambda message: "Content Security Policy" in message.text and errors.append(message.text))
+        yield page
+        await browser.close()
+    assert errors == []
+
+
+async def begin(page, server):
+    await page.goto(await asyncio.to_thread(lambda: server.url))
+    await page.get_by_role("button", name="はじめる", exact=True).click()
+    await page.wait_for_url("**/s/*")
+
+
+async def answer(page, text):
+    """Tap the answer if it is on offer, and otherwise type it."""
+    count = await page.locator(".user").count()
+    choice = page.locator("[data-multiple=false]").get_by_role("button", name=text, exact=True)
+    if await choice.count():
+        await choice.tap()
+    else:
+        await page.get_by_role("textbox").fill(text)
+        await page.keyboard.press("Enter")
+    await expect(page.locator(".user:not(.pending)")).to_have_count(count + 1)
+    await expect(page.locator("textarea")).to_have_value("")
+
+
+async def test_a_student_completes_a_worksheet_on_a_phone(page, serve):
+    server = serve()
+    await begin(page, server)
+    await expect(page.get_by_role("banner")).to_contain_text("ワークシート")
+    await answer(page, "<b>お年寄り</b>を支える")
+    await expect(page.locator("#cards")).to_contain_text("<b>お年寄り</b>を支える")
+    for value in ("思いやり", "安心", "家族"):
+        await page.get_by_role("button", name=value).tap()
+    await page.get_by_role("button", name="送る").tap()
+    await expect(page.locator("[aria-current=step]")).to_contain_text("きっかけ")
+
+    await page.get_by_role("textbox").fill("書きかけ")
+    await page.goto(server.url)
+    await page.get_by_role("link", name="続きから再開する").click()
+    await expect(page.get_by_role("textbox")).to_have_value("書きかけ")
+
+    for text in [text for step, texts in WORKSHEET.items() if step != "FUTURE" for text in texts]:
+        await answer(page, text)
+    await expect(page.get_by_role("link", name="つらいときは")).to_be_in_viewport()
+    assert await page.evaluate("document.documentElement.scrollWidth") == 360
+    await page.locator("#done").get_by_role("link", name="レポートを見る").click()
+    await expect(page.get_by_role("main")).to_contain_text(WORKSHEET["REFLECT"][-1])
+
+    await page.go_back()
+    page.on("dialog", lambda dialog: dialog.accept())
+    await page.get_by_role("button", name="記録をすべて削除").click()
+    await page.wait_for_url(f"{server.url}/")
+    assert await page.evaluate("localStorage.length + sessionStorage.length") == 0
+
+
+async def test_an_interview_survives_the_ime_a_fault_and_a_lost_reply(page, serve, model):
+    await begin(page, serve())
+    box, goal = page.get_by_role("textbox"), BAKER["answers"]["FUTURE"][0]
+    await expect(page.get_by_role("banner")).to_contain_text("AIインタビュー")
+    await box.fill(goal)
+    for converting in ({"isComposing": True}, {"keyCode": 229}):
+        await box.dispatch_event("keydown", {"key": "Enter"} | converting)
+    assert await page.locator(".user").count() == 0
+
+    model.script(Fails(401))
+    await box.press("Enter")
+    await expect(page.get_by_role("alert")).to_contain_text("もう一度送ってください")
+    await expect(box).to_have_value(goal)
+
+    async def lose_the_reply(route):
+        await route.fetch()
+        await route.abort()
+
+    model.script(final(BAKER, "FUTURE", wait=(thought := threading.Event())))
+    await page.route("**/turns", lose_the_reply, times=1)
+    await box.press("Enter")
+    await expect(page.get_by_text("考えています")).to_be_visible()
+    thought.set()
+    await expect(page.get_by_role("alert")).to_contain_text("通信できませんでした")
+    await answer(page, goal)
+    await expect(page.locator("#cards")).to_contain_text("家のパン屋を継ぐ")
+
+    await answer(page, "消えたい")
+    await expect(page.get_by_role("link", name="0120-0-78310")).to_have_attribute("href", "tel:0120-0-78310")
+    model.script(reply())
+    await answer(page, "大雪の日")
+    await page.get_by_role("button", name="このステップをとばす").tap()
+    await expect(page.locator("[aria-current=step]")).to_contain_text("自分史")
+    await page.get_by_role("button", name="将来像を直す").click()
+    await expect(page.locator("[aria-current=step]")).to_contain_text("将来像")
