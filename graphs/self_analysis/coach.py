@@ -90,7 +90,7 @@ class Coach:
         sent = unseen([], read_messages(messages, MAX_TEXT_LENGTH))
         limited("".join(message["content"] for message in sent), MAX_TEXT_LENGTH)
         session = self._new(None)
-        if any(_screened(message).get("paused") for message in sent):  # The writer has the file: keep none of it.
+        if _distressed(sent := [_screened(message) for message in sent]):  # The writer has the file: keep none of it.
             return Reply(session, pause_message(Step.FUTURE, {}, self.deps))
         self.deps.require_model("Analyzing a text")
         return await self._turn(session, sent, whole_text=True)
@@ -121,7 +121,7 @@ class Coach:
 
     async def _turn(self, session: Session, new: Sequence[Message], *, whole_text: bool = False) -> Reply:
         new = [_screened(message) for message in new]
-        if any(message.get("paused") for message in new):
+        if _distressed(new):
             return await self._pause(session, new)
         if session.current_step is None:
             change = Change(current_step=None, messages=[*new, coach_message(Ask(line("done")), None, {}, None)])
@@ -200,7 +200,11 @@ def _current(session: Session) -> Step | None:
 
 def _screened(message: Message) -> Message:
     """A copy of the message, without its words if they show distress."""
-    return message | WITHHELD if message["role"] == "user" and in_distress(message["content"]) else message.copy()
+    return message | (WITHHELD | {"role": message["role"]} if in_distress(message["content"]) else {})
+
+
+def _distressed(screened: Sequence[Message]) -> bool:
+    return any(message["role"] == "user" and message.get("paused") for message in screened)
 
 
 def _earlier_reply(session: Session, sent: Message) -> Reply | None:

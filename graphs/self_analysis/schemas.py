@@ -83,8 +83,8 @@ _TONES = Group(
     "自己評価",
     {
         "excitement": Number("ワクワク度", "rating", 1, 7),
-        "social": Number("人の役に立つ度合い", "rating", 1, 7),
-        "feasible": Number("実現できそうな度合い", "rating", 1, 7),
+        "social": Number("人の役に立つか", "rating", 1, 7),
+        "feasible": Number("実現できそうか", "rating", 1, 7),
     },
 )
 _MILESTONE = Group("これからの目標", {"kpi": Text("やること"), "days": Number("期限", "days", 1, 36_500)}, key="kpi")
