@@ -1,25 +1,13 @@
-"""Reading the files that users name."""
+"""The files that users hand to a command."""
 
-import json
 import re
+import sys
 from pathlib import Path
 from typing import Any
 
 from graphs.core.errors import AyumiError
-from graphs.core.text import decode
-
-MAX_FILE_BYTES = 16 * 2**20
-
-
-def read_text(path: Path) -> str:
-    try:
-        with path.open("rb") as file:
-            data = file.read(MAX_FILE_BYTES + 1)
-    except OSError as error:
-        raise AyumiError("not_found", f"{path} cannot be read: {error.strerror}.") from None
-    if len(data) > MAX_FILE_BYTES:
-        raise AyumiError("too_large", f"{path} is larger than {MAX_FILE_BYTES // 2**20} MB.")
-    return decode(data, str(path))
+from graphs.core.scope import Json
+from graphs.core.text import MAX_FILE_BYTES, decode, parse_json, read_text
 
 
 def read_transcript(path: Path) -> Any:
@@ -27,10 +15,20 @@ def read_transcript(path: Path) -> Any:
     text = read_text(path)
     if path.suffix.lower() != ".json" and not re.match(r'\s*(\[\s*)?\{\s*"', text):
         return [{"role": "user", "content": text}]
-    try:
-        data = json.loads(text, strict=False)
-    except json.JSONDecodeError as error:
-        raise AyumiError("input_schema", f"{path}:{error.lineno}: not valid JSON: {error.msg}.") from None
-    except (RecursionError, ValueError):
-        raise AyumiError("input_schema", f"{path} is nested too deeply, or holds too long a number.") from None
+    data = parse_json(text, str(path))
     return data.get("messages") if isinstance(data, dict) else data
+
+
+def read_input(given: str) -> Json:
+    """An agent's input from JSON, `@file` or `-`. A `.txt` or `.md` file is the input's `message`."""
+    if given == "-":
+        name, text = "standard input", decode(sys.stdin.buffer.read(MAX_FILE_BYTES + 1), "standard input")
+    elif given.startswith("@"):
+        name, text = given[1:], read_text(Path(given[1:]).expanduser())
+    else:
+        name, text = "--input", given
+    if name.lower().endswith((".txt", ".md")) and not re.match(r'\s*\{\s*"', text):
+        return {"message": text}
+    if not isinstance(data := parse_json(text, name), dict):
+        raise AyumiError("input_schema", f"""{name} must be a JSON object, such as {{"message": "..."}}.""")
+    return data

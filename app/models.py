@@ -39,6 +39,7 @@ def named_model(name: str, settings: Settings) -> BaseChatModel:
         api_key=settings.openai_api_key or "none",
         base_url=settings.openai_base_url,
         use_responses_api=False,
+        stream_usage=True,
         timeout=settings.model_timeout,
         max_retries=MAX_RETRIES,
         max_tokens=MAX_OUTPUT_TOKENS,

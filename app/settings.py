@@ -20,6 +20,7 @@ class Settings(BaseSettings):
     openai_api_key: SecretStr | None = Field(default=None, validation_alias="OPENAI_API_KEY")
     openai_base_url: str | None = Field(default=None, validation_alias="OPENAI_BASE_URL", pattern=r"^https?://")
     planning: Literal["auto", "always"] = "auto"
+    agents_dir: Path | None = None
     helplines_file: Path | None = None
     allow_keyless: bool = False
     allowed_hosts: str = ""

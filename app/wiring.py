@@ -3,16 +3,17 @@
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from dataclasses import dataclass
+from functools import cache, partial
 
 from langchain_core.language_models import BaseChatModel
 
 from app.db.engine import Database, database_url
 from app.db.migrate import upgrade
 from app.db.sessions import SqlSessions
-from app.files import read_text
 from app.models import configured_model, named_model
 from app.settings import Settings
 from graphs.core.deps import Deps
+from graphs.core.text import read_text
 
 
 @dataclass(frozen=True)
@@ -40,5 +41,11 @@ async def open_services(
         model = named_model(model, settings) if model else configured_model(settings)
     helplines = read_text(settings.helplines_file).strip() if settings.helplines_file else None
     async with open_database(settings, url) as database:
-        deps = Deps(model=model, sessions=SqlSessions(database), planning=settings.planning, helplines=helplines)
+        deps = Deps(
+            model=model,
+            models=cache(partial(named_model, settings=settings)),
+            sessions=SqlSessions(database),
+            planning=settings.planning,
+            helplines=helplines,
+        )
         yield Services(database, deps)

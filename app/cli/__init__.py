@@ -1,10 +1,11 @@
 """The `ayumi` command. Each subcommand imports what it needs when it runs, so that `--help` stays quick."""
 
 import sys
+import warnings
 
 import typer
 
-from app.cli import coach, service
+from app.cli import agents, coach, service
 
 cli = typer.Typer(
     help="A self-hosted agent service on LangGraph.",
@@ -15,11 +16,13 @@ cli = typer.Typer(
 )
 cli.add_typer(service.commands)
 cli.add_typer(coach.commands)
+cli.add_typer(agents.commands)
 
-_BAD_INPUT = ("config", "input_schema", "too_large", "not_found")
+_BAD_INPUT = ("config", "input_schema", "bad_item", "too_large", "not_found")
 
 
 def main() -> None:
+    warnings.formatwarning = lambda message, *_, **__: f"warning: {message}\n"
     try:
         cli()
     except Exception as error:
@@ -27,5 +30,5 @@ def main() -> None:
 
         if not isinstance(error, AyumiError):
             raise
-        print(f"ayumi: {error.message}", file=sys.stderr)
+        print(f"ayumi: {error}", file=sys.stderr)
         sys.exit(2 if error.kind in _BAD_INPUT else 1)

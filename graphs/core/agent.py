@@ -1,23 +1,174 @@
 """An Agent is a name, a description, and something that turns a dict into a dict."""
 
+import asyncio
+import random
 from abc import ABC, abstractmethod
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Callable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple, TypedDict
 
+from langgraph.errors import GraphBubbleUp
+
+from graphs.core.contract import Schema, with_defaults
 from graphs.core.deps import Deps
-from graphs.core.scope import Json, recording
+from graphs.core.errors import AyumiError
+from graphs.core.events import Stream
+from graphs.core.frame import Frame, current_frame
+from graphs.core.scope import Call, Json, Scope, recording
+
+
+@dataclass(frozen=True, kw_only=True)
+class Retry:
+    retries: int = 3
+    min_timeout: float = 1000
+    """Milliseconds before the first retry. Each later wait is `factor` times longer."""
+    factor: float = 2
+    randomize: bool = False
+
+    def seconds(self, attempt: int) -> float:
+        return self.min_timeout / 1000 * self.factor**attempt * (1 + self.randomize * random.random())
+
+
+class Result(NamedTuple):
+    output: Json
+    values: Json
+    """The final scope."""
+    record: Call
+
+
+class AgentOptions(TypedDict, total=False):
+    """The options that every kind of agent takes."""
+
+    name: str
+    description: str
+    reads: Sequence[str] | None
+    output_key: str | None
+    drop: Sequence[str]
+    default_input: Json | None
+    input_schema: Json | None
+    output_schema: Json | None
+    include_input_in_output: bool
+    retry_on_error: Retry | bool
 
 
 class Agent(ABC):
-    name: str
-    description: str
+    graph: Any = None
+    """The compiled `StateGraph`, for an agent that has control flow."""
+
+    def __init__(
+        self,
+        *,
+        name: str,
+        description: str = "",
+        reads: Sequence[str] | None = None,
+        output_key: str | None = None,
+        drop: Sequence[str] = (),
+        default_input: Json | None = None,
+        input_schema: Json | None = None,
+        output_schema: Json | None = None,
+        include_input_in_output: bool = False,
+        retry_on_error: Retry | bool = False,
+    ) -> None:
+        self.name, self.description = name, description
+        self.reads, self.output_key, self.drop = reads, output_key, frozenset(drop)
+        self.default_input, self.include_input_in_output = default_input or {}, include_input_in_output
+        self.input_schema = Schema(input_schema, "input_schema") if input_schema else None
+        self.output_schema = Schema(output_schema, "output_schema") if output_schema else None
+        self.retry = Retry() if retry_on_error is True else retry_on_error or Retry(retries=0)
 
     @abstractmethod
-    async def _work(self, input: Json, deps: Deps) -> Json: ...
+    async def _work(self, input: Json, frame: Frame) -> Any: ...
 
     async def ainvoke(self, input: Json, *, deps: Deps | None = None) -> Json:
-        with recording(self.name):
-            return await self._work(input, deps or Deps())
+        return (await self.arun(input, deps=deps)).output
+
+    async def arun(
+        self, input: Json, *, deps: Deps | None = None, on_progress: Callable[[Json], None] | None = None
+    ) -> Result:
+        """Like `ainvoke`, with the final scope and the record of calls."""
+        scope = Scope()
+        output, record = await self.perform(input, _entry(deps, on_progress)._replace(scope=scope))
+        return Result(output, scope.get("values", input) | output, record)
 
     async def astream(self, input: Json, *, deps: Deps | None = None) -> AsyncIterator[Json]:
-        """Yield deltas which, folded in order, give the result of `ainvoke`."""
-        yield {"delta": {"json": await self.ainvoke(input, deps=deps)}}
+        """Yield progress, and deltas which, folded in order, give the result of `ainvoke`."""
+        events: asyncio.Queue[Json | None] = asyncio.Queue()
+        frame = _entry(deps, events.put_nowait)._replace(stream=Stream(events.put_nowait), hidden=frozenset())
+        task = asyncio.create_task(self.perform(input, frame))
+        task.add_done_callback(lambda _: events.put_nowait(None))
+        try:
+            while (event := await events.get()) is not None:
+                yield event
+            task.result()
+        finally:
+            task.cancel()
+            await asyncio.gather(task, return_exceptions=True)
+
+    async def perform(self, input: Json, caller: Frame) -> tuple[Json, Call]:
+        """One call within a run: recorded, reported, and with any failure traced to its place."""
+        frame = caller._replace(path=(*caller.path, self.name))
+        frame.progress("agentStarted")
+        try:
+            with recording(self.name) as call:
+                input = self._accept(input)
+                output = await self._attempts(input, frame)
+        except GraphBubbleUp:
+            raise  # An interrupt is a pause, not a failure.
+        except AyumiError as error:
+            frame.progress("agentFailed")
+            raise error.at(frame.path) from error.__cause__
+        output = input | output if self.include_input_in_output else output
+        frame.write_values(output)
+        frame.progress("agentSucceed")
+        return output, call
+
+    def _accept(self, input: Json) -> Json:
+        if not isinstance(input, dict):
+            raise AyumiError("input_schema", f"The input must be an object, not {type(input).__name__}.")
+        input = with_defaults(self.default_input, input) if self.default_input else input
+        if self.reads is not None:
+            if missing := [key for key in self.reads if key not in input]:
+                remedy = "Give it as input, or write it in an earlier step."
+                raise AyumiError(
+                    "input_schema", f"It reads {', '.join(map(repr, missing))}, which the scope lacks. {remedy}"
+                )
+            input = {key: input[key] for key in self.reads}
+        return self.input_schema.apply(input) if self.input_schema else input
+
+    async def _attempts(self, input: Json, frame: Frame) -> Json:
+        if self.retry.retries or self.output_key:
+            frame = frame._replace(stream=None)  # What the work streams would not be the output.
+        attempt = 0
+        while True:
+            try:
+                output = await self._attempt(input, frame)
+            except AyumiError:
+                if attempt == self.retry.retries:
+                    raise
+                await asyncio.sleep(self.retry.seconds(attempt))
+                attempt += 1
+            else:
+                return output | {"$meta": output.get("$meta", {}) | {"retries": attempt}} if attempt else output
+
+    async def _attempt(self, input: Json, frame: Frame) -> Json:
+        token = current_frame.set(frame)
+        try:
+            output = await self._work(input, frame)
+        except (AyumiError, GraphBubbleUp):
+            raise
+        except Exception as error:  # The boundary between our code and a member's.
+            raise AyumiError("skill_failed", f"{type(error).__name__}: {error}") from error
+        finally:
+            current_frame.reset(token)
+        output = {self.output_key: output} if self.output_key else output
+        if not isinstance(output, Mapping):
+            remedy = "Return an object, or give the agent an output_key."
+            raise AyumiError("bad_output", f"It returned {type(output).__name__}. {remedy}")
+        return self.output_schema.apply(dict(output)) if self.output_schema else dict(output)
+
+
+def _entry(deps: Deps | None, on_progress: Callable[[Json], None] | None) -> Frame:
+    """The frame for a call from users' code, which may itself be running as a member."""
+    if outer := current_frame.get():
+        return outer.inner()._replace(deps=deps or outer.deps, on_progress=on_progress or outer.on_progress)
+    return Frame(deps or Deps(), on_progress=on_progress, resumable=True)

@@ -3,30 +3,36 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from datetime import date
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
 from graphs.core.errors import AyumiError
 from graphs.core.sessions import MemorySessions, SessionStore
 
 if TYPE_CHECKING:
     from langchain_core.language_models import BaseChatModel
+    from langgraph.checkpoint.base import BaseCheckpointSaver
 
 
 @dataclass(frozen=True, kw_only=True)
 class Deps:
     tenant: str = "local"
     model: "BaseChatModel | None" = None
+    models: "Callable[[str], BaseChatModel] | None" = None
+    """Makes the model that an agent names for itself. Without it, every agent uses `model`."""
+    checkpointer: "BaseCheckpointSaver[Any] | None" = None
+    run_id: str | None = None
+    """With a checkpointer, a team saves its progress under this id, and goes on from there when given it again."""
     sessions: SessionStore = field(default_factory=MemorySessions)
     planning: Literal["auto", "always"] = "auto"
     """Whether the coach asks the model for a plan on the turns that need one, or on every turn."""
     helplines: str | None = None
     """A school's own list, shown in place of the shipped one."""
     today: Callable[[], date] = date.today
-    _unsupported: set[str] = field(default_factory=set, repr=False)
-    """The request features that the model's server has refused, so that they are not sent again."""
+    _unsupported: set[tuple[str, str]] = field(default_factory=set, repr=False)
+    """The request features that each model's server has refused, so that they are not sent again."""
 
     def require_model(self, purpose: str) -> "BaseChatModel":
         if self.model is None:
-            remedy = "Set OPENAI_API_KEY, or OPENAI_BASE_URL and AYUMI_MODEL for a server of your own."
+            remedy = "Set OPENAI_API_KEY, or OPENAI_BASE_URL and AYUMI_MODEL; from Python, pass Deps(model=...)."
             raise AyumiError("config", f"{purpose} needs a model. {remedy}")
         return self.model

@@ -1,8 +1,22 @@
 """The one root error. Its message names the cause and the remedy, and never quotes a user's text."""
 
-from typing import Literal
+from typing import Literal, Self
 
-Kind = Literal["config", "input_schema", "too_large", "not_found", "conflict", "forbidden", "unavailable", "model"]
+Kind = Literal[
+    "config",
+    "input_schema",
+    "output_schema",
+    "bad_item",
+    "bad_output",
+    "not_approved",
+    "skill_failed",
+    "model",
+    "too_large",
+    "not_found",
+    "conflict",
+    "forbidden",
+    "unavailable",
+]
 Fault = Literal["timeout", "busy", "rejected", "unreachable", "bad_reply"]
 
 
@@ -11,6 +25,19 @@ class AyumiError(Exception):
         super().__init__(message)
         self.kind = kind
         self.message = message
+        self.path: tuple[str, ...] = ()
+        """The agents and items from the outermost down to the one that failed."""
+
+    def __str__(self) -> str:
+        return f"{' > '.join(self.path)}: {self.message}" if self.path else self.message
+
+    def at(self, path: tuple[str, ...]) -> Self:
+        self.path = self.path or path
+        return self
+
+
+class AyumiWarning(UserWarning):
+    """Something that works, but perhaps not as its author meant."""
 
 
 class ModelFaultError(AyumiError):

@@ -5,17 +5,19 @@ Time-outs and the retries of 429 and 5xx belong to the model's own client, which
 
 import json
 import re
-from collections.abc import Awaitable, Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
+from dataclasses import dataclass, field
 from typing import Any
 
 from langchain.agents import create_agent
 from langchain.agents.middleware import AgentMiddleware, ModelRequest, ModelResponse
 from langchain_core import exceptions
 from langchain_core.language_models import BaseChatModel
-from langchain_core.messages import AIMessage, AnyMessage, SystemMessage
+from langchain_core.messages import AIMessage, AIMessageChunk, AnyMessage, SystemMessage
 from langchain_core.outputs import ChatResult
+from langchain_core.runnables import RunnableConfig
 from langchain_core.tools import BaseTool
+from langgraph.types import StreamMode
 
 import prompts
 from graphs.core.deps import Deps
@@ -53,17 +55,30 @@ class Exchange:
     """The JSON Schema of the answer, named by its `title`."""
     tool_rounds: int = 2
     """After this many rounds of tool calls the model must answer."""
+    must_use_tool: bool = False
+    settings: Json = field(default_factory=dict)
+    """Sampling options, such as `temperature`."""
+    on_text: Callable[[str], None] | None = None
+    """Receives the reply's text as it is written."""
 
 
 class ToolLoop:
     """LangChain's agent loop, built once; the model and the schema come with each exchange."""
 
     def __init__(self, tools: Sequence[BaseTool] = ()) -> None:
-        self._graph = create_agent(_ModelFromDeps(), tools, middleware=[_Guard()], context_schema=Exchange)
+        self.graph = create_agent(_ModelFromDeps(), tools, middleware=[_Guard()], context_schema=Exchange)
+        self.graph.checkpointer = False  # An exchange is asked again, never resumed.
 
     async def ask(self, messages: Sequence[AnyMessage], exchange: Exchange) -> str:
-        limit = 2 * exchange.tool_rounds + 2
-        state = await self._graph.ainvoke({"messages": [*messages]}, {"recursion_limit": limit}, context=exchange)
+        config = RunnableConfig(recursion_limit=2 * exchange.tool_rounds + 2)
+        modes: list[StreamMode] = ["values", "messages"] if exchange.on_text else ["values"]
+        start: Any = {"messages": [*messages]}
+        parts: AsyncIterator[Any] = self.graph.astream(start, config, context=exchange, stream_mode=modes)
+        async for mode, part in parts:
+            if mode == "values":
+                state = part
+            elif exchange.on_text and isinstance(part[0], AIMessageChunk) and part[0].text:
+                exchange.on_text(str(part[0].text))
         return str(state["messages"][-1].text)
 
 
@@ -97,14 +112,20 @@ class _Guard(AgentMiddleware[Any, Exchange]):
         exchange = request.runtime.context
         rounds = sum(isinstance(message, AIMessage) and bool(message.tool_calls) for message in request.messages)
         spent = rounds >= exchange.tool_rounds
-        request = request.override(model=exchange.deps.require_model("This agent"))
+        request = request.override(
+            model=exchange.deps.require_model("This agent"),
+            model_settings=exchange.settings,
+            tool_choice="required" if exchange.must_use_tool and not rounds else None,
+        )
+        refused = {name for model, name in exchange.deps._unsupported if model == _name(request.model)}
         wanted = {"tools": request.tools and not spent, "schema": exchange.schema}
-        features = [name for name, want in wanted.items() if want and name not in exchange.deps._unsupported]
+        features = [name for name, want in wanted.items() if want and name not in refused]
         response = await _call(request, handler, features)
         reply = response.result[-1]
+        if isinstance(reply, AIMessage) and spent and reply.tool_calls:
+            raise ModelFaultError("bad_reply", f"The model was still calling tools after {rounds} rounds.")
         if isinstance(reply, AIMessage) and (
-            (spent and reply.tool_calls)
-            or reply.additional_kwargs.get("refusal")
+            reply.additional_kwargs.get("refusal")
             or reply.response_metadata.get("finish_reason") in ("length", "content_filter")
         ):
             raise bad_reply()
@@ -114,7 +135,7 @@ class _Guard(AgentMiddleware[Any, Exchange]):
 async def _call(request: ModelRequest[Exchange], handler: Handler, features: list[str]) -> ModelResponse[Any]:
     """Call the model, and again with one feature fewer each time that its server refuses the request."""
     try:
-        with recording(getattr(request.model, "model_name", None) or request.model.get_name(), "model") as call:
+        with recording(_name(request.model), "model") as call:
             response = await handler(_using(features, request))
             if usage := getattr(response.result[-1], "usage_metadata", None):
                 call["input_tokens"], call["output_tokens"] = usage["input_tokens"], usage["output_tokens"]
@@ -124,8 +145,12 @@ async def _call(request: ModelRequest[Exchange], handler: Handler, features: lis
         if not features or not _refuses_request(error, bool(named)):
             raise _explain(error) from None
     response = await _call(request, handler, [name for name in features if name != (named or features)[0]])
-    request.runtime.context.deps._unsupported.update(named[:1])
+    request.runtime.context.deps._unsupported.update((_name(request.model), name) for name in named[:1])
     return response
+
+
+def _name(model: BaseChatModel) -> str:
+    return getattr(model, "model_name", None) or model.get_name()
 
 
 def _refuses_request(error: Exception, names_feature: bool) -> bool:
@@ -145,15 +170,24 @@ def _using(features: list[str], request: ModelRequest[Exchange]) -> ModelRequest
     if (schema := request.runtime.context.schema) is None:
         return request
     if "schema" in features:
-        # Strict mode guarantees the shape, but accepts only schemas that close every object.
-        strict = schema.get("additionalProperties") is False
-        wrapped = {"name": schema["title"], "schema": schema, "strict": strict}
-        return request.override(model_settings={"response_format": {"type": "json_schema", "json_schema": wrapped}})
+        wrapped = {"name": schema["title"], "schema": schema, "strict": _is_strict(schema)}
+        settings = request.model_settings | {"response_format": {"type": "json_schema", "json_schema": wrapped}}
+        return request.override(model_settings=settings)
     demand = f"{prompts.read('json_only.md')}\n{json.dumps(schema, ensure_ascii=False)}"
     first, *rest = request.messages
     if isinstance(first, SystemMessage):  # Some chat templates allow only one.
         return request.override(messages=[SystemMessage(f"{first.text}\n\n{demand}"), *rest])
     return request.override(messages=[SystemMessage(demand), first, *rest])
+
+
+def _is_strict(schema: Any) -> bool:
+    """Strict mode guarantees the shape, but takes only schemas whose objects are closed and have no optional field."""
+    if not isinstance(schema, dict):
+        return not isinstance(schema, list) or all(map(_is_strict, schema))
+    closed = schema.get("additionalProperties") is False and {*schema.get("required", ())} == {
+        *schema.get("properties", ())
+    }
+    return (schema.get("type") != "object" or closed) and all(map(_is_strict, schema.values()))
 
 
 def _explain(error: Exception) -> ModelFaultError:

@@ -5,7 +5,7 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
-from typing import Annotated, Any, Literal, TypedDict
+from typing import Annotated, Any, Literal, NotRequired, TypedDict
 
 Json = dict[str, Any]
 
@@ -21,6 +21,8 @@ class Call(TypedDict):
     output_tokens: int
     error: str | None
     calls: list["Call"]
+    item: NotRequired[int]
+    """The index of the item, for a call made in an iteration."""
 
 
 class Scope(TypedDict, total=False):
@@ -47,7 +49,14 @@ def recording(name: str, kind: Literal["agent", "model"] = "agent") -> Iterator[
     finally:
         _caller.reset(token)
         call["seconds"] = time.perf_counter() - started
+        for below in call["calls"]:
+            call["input_tokens"] += below["input_tokens"]
+            call["output_tokens"] += below["output_tokens"]
         if caller is not None:
             caller["calls"].append(call)
-            caller["input_tokens"] += call["input_tokens"]
-            caller["output_tokens"] += call["output_tokens"]
+
+
+def replace_record(calls: list[Call]) -> None:
+    """Set the calls below the one in progress."""
+    if (caller := _caller.get()) is not None:
+        caller["calls"] = calls

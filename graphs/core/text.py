@@ -1,18 +1,22 @@
 """Text as people type, count and save it."""
 
 import codecs
+import json
 import unicodedata
+from pathlib import Path
 from typing import Any
 
 import regex
 
-from graphs.core.errors import AyumiError
+from graphs.core.errors import AyumiError, Kind
 
 MAX_DEPTH = 32
+MAX_FILE_BYTES = 16 * 2**20
 
 # Controls, lone surrogates, and marks that are invisible or reorder the display. Joiners stay: emoji need them.
 _UNSAFE = regex.compile(r"[[\p{Cc}\p{Cs}\ufeff\u200b\u202a-\u202e\u2066-\u2069\ufffe\uffff]--[\n\t]]", regex.V1)
 _LINE_BREAK = regex.compile(r"\r\n|[\r\x85\u2028\u2029]")
+_OUTSIDE_STRINGS = regex.compile(r'"(?:[^"\\]++|\\.)*+"?(*SKIP)(*FAIL)|[\u3000\uff01-\uff5e]+', regex.DOTALL)
 _GRAPHEME = regex.compile(r"\X")
 
 
@@ -45,8 +49,18 @@ def length(text: str) -> int:
     return len(_GRAPHEME.findall(text))
 
 
-def decode(data: bytes, name: str) -> str:
+def read_text(path: Path, limit: int = MAX_FILE_BYTES) -> str:
+    try:
+        with path.open("rb") as file:
+            return decode(file.read(limit + 1), str(path), limit)
+    except OSError as error:
+        raise AyumiError("not_found", f"{path} cannot be read: {error.strerror}.") from None
+
+
+def decode(data: bytes, name: str, limit: int = MAX_FILE_BYTES) -> str:
     """Read a file saved as UTF-8, Shift_JIS, or UTF-16 with its byte-order mark."""
+    if len(data) > limit:
+        raise AyumiError("too_large", f"{name} is larger than {limit // 2**20} MB.")
     marked = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
     for encoding in ("utf-16",) if marked else ("utf-8-sig", "cp932"):
         try:
@@ -57,3 +71,15 @@ def decode(data: bytes, name: str) -> str:
         if text.count("\0") <= 1 + len(text) // 20 and not text.startswith(("PK\x03\x04", "%PDF-")):
             return _LINE_BREAK.sub("\n", text)
     raise AyumiError("input_schema", f"{name} is not UTF-8 or Shift_JIS text. Save it as plain text in UTF-8.")
+
+
+def parse_json(text: str, name: str, kind: Kind = "input_schema") -> Any:
+    """Parse JSON in which digits, spaces and punctuation outside the strings may be full-width."""
+    if not text.isascii():
+        text = _OUTSIDE_STRINGS.sub(lambda part: fold(part[0]), text)
+    try:
+        return json.loads(text, strict=False)
+    except json.JSONDecodeError as error:
+        raise AyumiError(kind, f"{name}:{error.lineno}: not valid JSON: {error.msg} at column {error.colno}.") from None
+    except (RecursionError, ValueError):
+        raise AyumiError(kind, f"{name} is nested too deeply, or holds too long a number.") from None

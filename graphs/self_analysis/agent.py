@@ -3,7 +3,7 @@
 from functools import cached_property
 
 from graphs.core.agent import Agent
-from graphs.core.deps import Deps
+from graphs.core.frame import Frame
 from graphs.core.scope import Json
 from graphs.self_analysis.coach import Coach
 from graphs.self_analysis.graph import CoachGraph, build_graph
@@ -12,16 +12,17 @@ from graphs.self_analysis.graph import CoachGraph, build_graph
 class SelfAnalysisAgent(Agent):
     """Takes `{message, session_id?}`, and gives `{message, chat, session_id, current_step, done}`."""
 
-    name = "self-analysis"
-    description = "Interviews a Japanese student about their goal, motives, history and gaps, in their own words."
+    def __init__(self) -> None:
+        description = "Interviews a Japanese student about their goal, motives, history and gaps, in their own words."
+        super().__init__(name="self-analysis", description=description)
 
     @cached_property
     def graph(self) -> CoachGraph:
         return build_graph()
 
-    async def _work(self, input: Json, deps: Deps) -> Json:
+    async def _work(self, input: Json, frame: Frame) -> Json:
         messages = [{"role": "user", "content": input.get("message")}]
-        session, reply = await Coach(self.graph, deps).converse(messages, input.get("session_id"))
+        session, reply = await Coach(self.graph, frame.deps).converse(messages, input.get("session_id"))
         return {
             "message": reply["content"],
             "chat": reply["chat"],

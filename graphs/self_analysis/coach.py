@@ -200,7 +200,11 @@ def _current(session: Session) -> Step | None:
 
 def _screened(message: Message) -> Message:
     """A copy of the message, without its words if they show distress."""
-    return message | (WITHHELD | {"role": message["role"]} if in_distress(message["content"]) else {})
+    return (
+        message | {"content": WITHHELD["content"], "paused": True}
+        if in_distress(message["content"])
+        else message.copy()
+    )
 
 
 def _distressed(screened: Sequence[Message]) -> bool:

@@ -1,0 +1,95 @@
+"""Every agent by name: the built-in ones, and the files in a folder. Each is loaded when it is first asked for."""
+
+import warnings
+from collections.abc import Callable, Iterator, Mapping
+from functools import partial
+from pathlib import Path
+
+import prompts
+from graphs.core.agent import Agent
+from graphs.core.errors import AyumiError, AyumiWarning
+from graphs.teams.files.document import read_document
+from graphs.teams.files.loader import YAML, load_agent
+from graphs.teams.files.project import Project
+from graphs.teams.files.spec import nearest
+
+_SCHEMA_TYPES = ("object", "array", "string", "number", "integer", "boolean")
+
+
+class Catalog(Mapping[str, Agent]):
+    def __init__(self, folder: Path | None = None) -> None:
+        self._makers: dict[str, Callable[[], Agent]] = {"self-analysis": _coach}
+        self._made: dict[str, Agent | None] = {}
+        self._aliases: dict[str, str] = {}
+        for file in (*agent_files(prompts.ROOT / "agents"), *(agent_files(folder) if folder else ())):
+            name, *aliases = _names(file)
+            if name in self._makers:
+                warnings.warn(
+                    f"{file}: The name {name} is taken, so this file is left out.", AyumiWarning, stacklevel=1
+                )
+                continue
+            self._makers[name] = partial(load_agent, file, agents=self)
+            self._aliases |= dict.fromkeys(aliases, name)
+
+    def named(self, name: str) -> Agent:
+        if name not in self:
+            raise AyumiError(
+                "not_found", f"There is no agent or file named {name}.{nearest(name, self)} See `ayumi agents`."
+            )
+        return self[name]
+
+    def __getitem__(self, name: str) -> Agent:
+        name = name if name in self._makers else self._aliases[name]
+        if name not in self._made:
+            self._made[name] = None
+            try:
+                self._made[name] = self._makers[name]()
+            except BaseException:
+                del self._made[name]
+                raise
+        if (agent := self._made[name]) is None:
+            raise AyumiError("config", f"The agent {name} includes itself in a cycle. Remove one reference.")
+        return agent
+
+    def __contains__(self, name: object) -> bool:
+        return name in self._makers or name in self._aliases
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._makers)
+
+    def __len__(self) -> int:
+        return len(self._makers)
+
+
+def agent_files(folder: Path) -> list[Path]:
+    """The agents that the folder's `aigne.yaml` lists, or else its YAML files that are not schemas."""
+    if not folder.is_dir():
+        raise AyumiError("config", f"{folder} is not a folder. Check AYUMI_AGENTS_DIR.")
+    if project := Project.within(folder):
+        return project.agents
+    return [
+        file
+        for file in sorted(folder.iterdir())
+        if file.suffix in YAML and _peek(file).get("type") not in _SCHEMA_TYPES
+    ]
+
+
+def _names(file: Path) -> list[str]:
+    options = _peek(file) if file.suffix in YAML else {}
+    aliases = options.get("alias")
+    return [str(options.get("name") or file.stem), file.stem, *(map(str, aliases) if isinstance(aliases, list) else ())]
+
+
+def _peek(file: Path) -> Mapping[str, object]:
+    """A broken file keeps its place in the catalog, and says what is wrong when it is asked for."""
+    try:
+        data, _ = read_document(file)
+    except AyumiError:
+        return {}
+    return data if isinstance(data, dict) else {}
+
+
+def _coach() -> Agent:
+    from graphs.self_analysis import SelfAnalysisAgent  # Its dictionary and planner are slow to import.
+
+    return SelfAnalysisAgent()

@@ -1,0 +1,62 @@
+"""What an agent takes and gives: defaults, and JSON Schemas that are checked without coercion."""
+
+from typing import Any, Literal
+
+from graphs.core.errors import AyumiError
+from graphs.core.scope import Json
+
+
+class Schema:
+    def __init__(self, definition: Json, kind: Literal["input_schema", "output_schema"]) -> None:
+        import jsonschema  # Slow to import, and most runs need none.
+        import referencing
+
+        self.definition, self._kind = definition, kind
+        validator = jsonschema.validators.validator_for(definition, default=jsonschema.Draft202012Validator)
+        try:
+            validator.check_schema(definition)
+        except jsonschema.SchemaError as error:
+            raise AyumiError(
+                "config", f"{kind} is not valid JSON Schema at {error.json_path}: {error.message}."
+            ) from None
+        # An empty registry, so that a `$ref` is never fetched from the network.
+        self._validator = validator(
+            definition, registry=referencing.Registry(), format_checker=validator.FORMAT_CHECKER
+        )
+
+    def apply(self, data: Json) -> Json:
+        """The data with the schema's defaults, once it has passed."""
+        shaped: Json = _shaped(self.definition, data, top=True)
+        if error := next(self._validator.iter_errors(shaped), None):
+            # The library's other messages quote the value, which may be someone's words.
+            names_keys = error.validator in ("required", "additionalProperties")
+            rule = error.message if names_keys else f"it must meet {error.validator}: {error.validator_value}"
+            raise AyumiError(
+                self._kind, f"The {self._kind.removesuffix('_schema')} is wrong at {error.json_path}: {rule}."
+            )
+        return shaped
+
+
+def with_defaults(defaults: Json, input: Json) -> Json:
+    """Fill absent fields. `{"$get": other}` copies another field, also over a null."""
+    copies = {name: value["$get"] for name, value in defaults.items() if isinstance(value, dict) and "$get" in value}
+    filled = {name: value for name, value in defaults.items() if name not in copies} | input
+    for name, other in copies.items():
+        if filled.get(name) is None and filled.get(other) is not None:
+            filled[name] = filled[other]
+    return filled
+
+
+def _shaped(schema: Any, data: Any, *, top: bool = False) -> Any:
+    """Add defaults and, below the top level, remove the fields that the schema does not declare."""
+    if not isinstance(schema, dict):
+        return data
+    if isinstance(data, list) and "items" in schema:
+        return [_shaped(schema["items"], item) for item in data]
+    if not (isinstance(data, dict) and (properties := schema.get("properties"))):
+        return data
+    defaults = {
+        name: part["default"] for name, part in properties.items() if isinstance(part, dict) and "default" in part
+    }
+    keeps_all = top or "additionalProperties" in schema or "patternProperties" in schema
+    return {n: _shaped(properties.get(n), v) for n, v in (defaults | data).items() if keeps_all or n in properties}

@@ -1,0 +1,1 @@
+"""Agent files: AIGNE's format, with our own additions."""

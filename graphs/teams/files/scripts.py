@@ -1,0 +1,117 @@
+"""Agents written as code in a file: JavaScript, Python and JSONata."""
+
+import asyncio
+import re
+import sys
+import traceback
+import types
+import uuid
+from collections.abc import AsyncIterator, Callable
+from pathlib import Path
+from typing import Any, Unpack
+
+from graphs.core.agent import Agent, AgentOptions
+from graphs.core.errors import AyumiError
+from graphs.core.frame import Frame
+from graphs.core.scope import Json
+from graphs.core.text import read_text
+from graphs.teams.files.document import MAX_FILE_BYTES, Place
+from graphs.teams.files.node import worker
+from graphs.teams.functions import drain
+from graphs.teams.sharing import copied
+
+LOAD_SECONDS = 30
+JSONATA_SECONDS = 30
+
+
+class JavaScriptAgent(Agent):
+    def __init__(self, source: Json, seconds: float, **options: Unpack[AgentOptions]) -> None:
+        """`source` is a module's `url` and the `keys` that lead to a function in it, or a function's `body`."""
+        super().__init__(**options)
+        self._request, self._seconds = {"action": "call", "keys": []} | source, seconds
+
+    async def _work(self, input: Json, frame: Frame) -> Any:
+        node, loop = worker(), asyncio.get_running_loop()
+        replies: asyncio.Queue[Json] = asyncio.Queue()
+        last: Json = {}
+
+        def listen(reply: Json) -> None:
+            loop.call_soon_threadsafe(replies.put_nowait, reply)
+
+        async def chunks() -> AsyncIterator[Json]:
+            while "chunk" in (reply := await replies.get()):
+                yield reply["chunk"]
+            last.update(reply)
+
+        number = node.send(self._request | {"input": input}, listen)
+        try:
+            async with asyncio.timeout(self._seconds):
+                streamed = await drain(chunks(), frame)
+        except TimeoutError:
+            await asyncio.to_thread(node.stop_if_stuck)
+            raise AyumiError(
+                "skill_failed", f"It ran past its time limit of {self._seconds:g} s. Raise its timeout."
+            ) from None
+        finally:
+            node.cancel(number)
+        if "error" in last:
+            raise AyumiError("skill_failed", last["error"])
+        return streamed or last["result"]
+
+
+class TransformAgent(Agent):
+    def __init__(self, expression: str, **options: Unpack[AgentOptions]) -> None:
+        import jsonata  # type: ignore[import-untyped] # Slow to import, and most runs need none.
+
+        super().__init__(**options)
+        try:
+            self._expression = jsonata.Jsonata(expression, timeout=JSONATA_SECONDS * 1000)
+        except Exception as error:  # noqa: BLE001 - its parser also fails with IndexError and the like
+            raise AyumiError("config", f"The JSONata expression is wrong: {error}.") from None
+        self._expression.set_validate_input(False)  # Or each call walks the whole input.
+
+    async def _work(self, input: Json, frame: Frame) -> Any:
+        return copied(self._expression.evaluate(input, {}))
+
+
+def module_url(file: Path) -> str:
+    """With the file's time in it, so that Node imports a changed file afresh."""
+    is_module = file.suffix == ".js" and re.search(
+        r"\bexport\s+default\b|\bas\s+default\b", read_text(file, MAX_FILE_BYTES)
+    )
+    return f"{file.resolve().as_uri()}?{file.stat().st_mtime_ns}{'&esm' if is_module else ''}"
+
+
+def describe_javascript(source: Json, place: Place) -> Any:
+    """What a script exports, as an agent definition."""
+    try:
+        reply = worker().ask({"action": "describe"} | source, LOAD_SECONDS)
+    except AyumiError as error:
+        raise place.error(error.message) from None
+    if reply is None or "error" in reply:
+        problem = reply["error"] if reply else f"it did not load in {LOAD_SECONDS} s"
+        raise place.error(f"The script cannot be loaded: {problem}. `node --check` shows the line of a syntax error.")
+    if not isinstance(reply["result"], dict):
+        raise place.error("The script exports no agent. Write `export default function (input) { ... }`.")
+    return reply["result"]
+
+
+def describe_python(file: Path) -> Json:
+    """A `.py` file's function `run`, with its attributes as options, as an agent definition."""
+    module = types.ModuleType(f"ayumi_agent_{uuid.uuid5(uuid.NAMESPACE_URL, str(file.resolve())).hex}")
+    module.__file__ = str(file.resolve())
+    source = read_text(file, MAX_FILE_BYTES)
+    sys.modules[module.__name__] = module  # Dataclasses and Pydantic look their module up.
+    try:
+        exec(compile(source, str(file), "exec"), vars(module))
+    except Exception as error:
+        lines = [frame.lineno for frame in traceback.extract_tb(error.__traceback__) if frame.filename == str(file)]
+        line = lines[-1] if lines else getattr(error, "lineno", 1)
+        raise AyumiError(
+            "config", f"{file}:{line}: The script cannot be loaded: {type(error).__name__}: {error}"
+        ) from error
+    run: Callable[..., Any] | None = getattr(module, "run", None)
+    if not callable(run):
+        raise Place(file).error("The script has no function `run`. Write `def run(input): ...`.")
+    options = {name: value for name, value in getattr(run, "__dict__", {}).items() if not name.startswith("_")}
+    return {"type": "function", "process": run, "description": (run.__doc__ or module.__doc__ or "").strip()} | options

@@ -1,0 +1,165 @@
+"""The options of an agent file, checked by type."""
+
+import difflib
+from typing import Annotated, Any, Literal, TypeVar
+
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
+
+from graphs.core.scope import Json
+from graphs.teams.files.document import Place, option_name
+from graphs.teams.model_agent import ToolChoice
+
+_UNSUPPORTED = {
+    "memory": "Agents here keep no memory between runs",
+    "session": "Agents here keep no memory between runs",
+    "hooks": "Hooks are not run",
+    "afs": "There is no agent file system",
+    "share_afs": "There is no agent file system",
+    "image_model": "There are no image models",
+    "input_file_key": "Files are not sent to the model",
+    "output_file_key": "Files are not taken from the model",
+    "structured_stream_mode": "Structured output is not streamed",
+    "keep_text_in_tool_uses": "Only the final reply is kept",
+    "mcp_server": "Agents are not served over MCP",
+}
+_COSMETIC = {"task_title", "task_render_mode", "cache_control"}
+
+Whole = Annotated[
+    int, BeforeValidator(lambda v: int(v) if isinstance(v, str) and v.isdecimal() and not v.isascii() else v)
+]
+"""A whole number, which may have been typed in full-width digits."""
+
+
+class Spec(BaseModel):
+    model_config = ConfigDict(strict=True, frozen=True, defer_build=True)
+
+
+class ModelSpec(Spec):
+    model: str | None = None
+    provider: str | None = None
+    name: str | None = None
+    temperature: float | None = Field(None, ge=0, le=2)
+    top_p: float | None = None
+    frequency_penalty: float | None = None
+    presence_penalty: float | None = None
+    thinking_effort: Literal["minimal", "low", "medium", "high"] | int | None = None
+
+
+class RetrySpec(Spec):
+    retries: Whole = Field(3, ge=0)
+    min_timeout: float = Field(1000, ge=0)
+    factor: float = Field(2, ge=0)
+    randomize: bool = False
+
+
+class ReferenceSpec(Spec):
+    url: str
+    default_input: Json = {}
+
+
+class AgentSpec(Spec):
+    type: str
+    name: str | None = None
+    description: str = ""
+    alias: list[str] = []
+    skills: list[Any] = []
+    model: Any = None
+    default_input: Json = {}
+    input_schema: Any = None
+    output_schema: Any = None
+    include_input_in_output: bool = False
+    retry_on_error: Any = False
+    reads: list[str] | None = None
+    output_key: str | None = None
+    drop: list[str] = []
+
+
+class ReflectionSpec(Spec):
+    reviewer: Any
+    is_approved: str
+    max_iterations: Whole = Field(3, ge=1)
+    return_last_on_max_iterations: bool = False
+    custom_error_message: str | None = None
+
+
+class TeamSpec(AgentSpec):
+    mode: Literal["sequential", "parallel"] = "sequential"
+    reflection: Json | None = None
+    iterate_on: str | None = None
+    concurrency: Whole = Field(1, ge=1)
+    iterate_with_previous_output: bool = False
+    include_all_steps_output: bool = False
+    on_conflict: Literal["warn", "error"] = "warn"
+
+
+class InstructionSpec(Spec):
+    role: Literal["system", "user", "agent", "assistant"] = "system"
+    content: str | None = None
+    url: str | None = None
+
+
+class AiSpec(AgentSpec):
+    instructions: Any = None
+    input_key: str | None = None
+    tool_choice: ToolChoice = "auto"
+    tool_calls_concurrency: Whole = Field(1, ge=0)
+    catch_tools_error: bool = True
+
+
+class TransformSpec(AgentSpec):
+    jsonata: str
+
+
+class FunctionSpec(AgentSpec):
+    process: Any
+    timeout: float = Field(30, gt=0)
+
+
+class McpSpec(AgentSpec):
+    url: str | None = Field(None, pattern="^https?://")
+    transport: Literal["sse", "streamableHttp"] | None = None
+    command: str | None = None
+    args: list[str] = []
+    env: dict[str, str] | None = None
+
+
+class ProjectSpec(Spec):
+    name: str | None = None
+    description: str = ""
+    model: Any = None
+    agents: list[str] = []
+    skills: list[str] = []
+    cli: Json = {}
+
+
+S = TypeVar("S", bound=Spec)
+
+
+def options_of(data: Any, place: Place) -> Json:
+    """A mapping with its keys in snake_case. A null option is an unset one."""
+    if not isinstance(data, dict):
+        raise place.error(f"Expected options as `key: value` lines, but found {type(data).__name__}.")
+    return {_SYNONYMS.get(name := option_name(key), name): value for key, value in data.items() if value is not None}
+
+
+_SYNONYMS = {"chat_model": "model"}
+
+
+def parse(spec: type[S], data: Any, place: Place) -> S:
+    options = options_of(data, place)
+    for name in [name for name in options if name not in spec.model_fields and name not in _COSMETIC]:
+        if name not in _UNSUPPORTED:
+            (place / name).warn(f"{name} is not an option here, and is ignored.{nearest(name, spec.model_fields)}")
+        elif options[name] is not False:
+            (place / name).warn(f"{name} is not supported, and is ignored. {_UNSUPPORTED[name]}.")
+    try:
+        return spec.model_validate(options)
+    except ValidationError as error:
+        problem = error.errors()[0]
+        name = str(problem["loc"][0])
+        remedy = "is missing. Add it" if problem["type"] == "missing" else f"is wrong: {problem['msg']}"
+        raise (place / name).error(f"{name} {remedy}.") from None
+
+
+def nearest(word: str, known: Any) -> str:
+    return "".join(f" Did you mean {match}?" for match in difflib.get_close_matches(word, list(known), 1))

@@ -1,0 +1,158 @@
+"""A model with instructions, which may call other agents as tools."""
+
+import asyncio
+import json
+import re
+from collections.abc import Sequence
+from contextlib import AsyncExitStack
+from dataclasses import dataclass, field, replace
+from functools import cached_property, partial
+from typing import Any, Literal, Unpack
+
+from langchain_core.messages import AnyMessage, HumanMessage, SystemMessage, convert_to_messages
+from langchain_core.tools import BaseTool, StructuredTool
+from langgraph.runtime import get_runtime
+
+from graphs.core.agent import Agent, AgentOptions
+from graphs.core.errors import AyumiError
+from graphs.core.frame import Frame
+from graphs.core.llm import Exchange, ToolLoop, bad_reply, parse_object
+from graphs.core.scope import Json
+from graphs.teams.checkpoints import without_checkpoints
+from graphs.teams.functions import Member, as_agent
+from graphs.teams.templates import Template
+from graphs.tools.mcp import McpServer
+
+MAX_TOOL_ROUNDS = 20
+ToolChoice = Literal["auto", "none", "required", "router"]
+
+
+@dataclass(frozen=True, kw_only=True)
+class _Question(Exchange):
+    input: Json
+    frame: Frame
+    turns: asyncio.Semaphore
+    outputs: list[Json] = field(default_factory=list)
+
+
+class ModelAgent(Agent):
+    """Its reply goes under `output_key`; with an `output_schema`, the reply's fields are the output."""
+
+    def __init__(
+        self,
+        instructions: str | Sequence[tuple[str, Template]] = (),
+        *,
+        input_key: str | None = None,
+        skills: Sequence[Member] = (),
+        model: str | None = None,
+        model_settings: Json | None = None,
+        tool_choice: ToolChoice = "auto",
+        tool_calls_concurrency: int = 1,
+        catch_tools_error: bool = True,
+        **options: Unpack[AgentOptions],
+    ) -> None:
+        self._text_key = options.pop("output_key", None) or "message"
+        super().__init__(**AgentOptions(name="model") | options)
+        self._instructions = [("system", Template(instructions))] if isinstance(instructions, str) else instructions
+        self.input_key, self.model, self._settings = input_key, model, model_settings or {}
+        self.skills = [] if tool_choice == "none" else [as_agent(skill) for skill in skills]
+        self._tool_choice, self._concurrency, self._catches = tool_choice, tool_calls_concurrency, catch_tools_error
+
+    @cached_property
+    def graph(self) -> Any:
+        return self._loop.graph
+
+    @cached_property
+    def _loop(self) -> ToolLoop:
+        return self._loop_with([skill for skill in self.skills if not isinstance(skill, McpServer)])
+
+    async def _work(self, input: Json, frame: Frame) -> Any:
+        deps, routes = frame.deps, self._tool_choice == "router"
+        if self.model and deps.models:
+            deps = replace(deps, model=deps.models(self.model))
+        deps.require_model("This agent")
+        schema = self.output_schema.definition if self.output_schema else {}
+        structured = bool(schema.get("properties")) and not routes
+        question = _Question(
+            deps=deps,
+            schema=schema | {"title": "output"} if structured else None,
+            tool_rounds=MAX_TOOL_ROUNDS,
+            must_use_tool=self._tool_choice in ("required", "router"),
+            settings=self._settings,
+            on_text=partial(frame.write_text, self._text_key) if frame.stream and not (structured or routes) else None,
+            input=input,
+            frame=frame,
+            turns=asyncio.Semaphore(self._concurrency),
+        )
+        async with AsyncExitStack() as stack:
+            text = await (await self._connected(stack)).ask(self._messages(input), question)
+        if routes and not question.outputs:
+            raise bad_reply()
+        return question.outputs[0] if routes else parse_object(text) if structured else {self._text_key: text}
+
+    async def _connected(self, stack: AsyncExitStack) -> ToolLoop:
+        """The loop, with the tools of any MCP servers, which stay connected for this call."""
+        if not any(isinstance(skill, McpServer) for skill in self.skills):
+            return self._loop
+        agents: list[Agent] = []
+        for skill in self.skills:
+            agents += await skill.connect(stack) if isinstance(skill, McpServer) else [skill]
+        return self._loop_with(agents)
+
+    def _messages(self, input: Json) -> list[AnyMessage]:
+        parts = [(role, text) for role, template in self._instructions if (text := template.render(input))]
+        system = "\n".join(text for role, text in parts if role == "system")
+        turns = [(role, text) for role, text in parts if role != "system"]
+        asked = input.get(self.input_key) if self.input_key else None
+        asked = asked if asked is None or isinstance(asked, str) else _as_text(asked)
+        if asked and not any(role == "user" and asked in text for role, text in turns):
+            turns.append(("user", asked))
+        if not (turns or system):
+            raise AyumiError("input_schema", f"There is nothing to ask. Give {self.input_key or 'it instructions'}.")
+        messages: list[Any] = convert_to_messages(turns)
+        return [*[SystemMessage(system)] * bool(system), *messages] if turns else [HumanMessage(system)]
+
+    def _loop_with(self, agents: Sequence[Agent]) -> ToolLoop:
+        tools: dict[str, BaseTool] = {}
+        for agent in agents:
+            name = re.sub(r"[^A-Za-z0-9_-]+", "_", agent.name)[:56].strip("_") or "tool"
+            name = f"{name}_{len(tools) + 1}" if name in tools else name
+            tools[name] = self._tool(name, agent)
+        return ToolLoop(list(tools.values()))
+
+    def _tool(self, name: str, agent: Agent) -> BaseTool:
+        routes = self._tool_choice == "router"
+
+        async def call(**arguments: Any) -> str:
+            question = get_runtime(_Question).context
+            async with question.turns:
+                if routes and question.outputs:
+                    return ""  # A router hands over once.
+                try:
+                    with without_checkpoints():
+                        output, _ = await agent.perform(question.input | arguments, question.frame.inner())
+                except AyumiError as error:
+                    if routes or not self._catches:
+                        raise
+                    return _as_text({"error": error.message})
+            question.outputs.append(output)
+            return _as_text(output)
+
+        return StructuredTool(
+            name=name,
+            description=agent.description or agent.name,
+            args_schema=_parameters(agent),
+            coroutine=call,
+            return_direct=routes,
+        )
+
+
+def _parameters(agent: Agent) -> Json:
+    if agent.input_schema:
+        return agent.input_schema.definition
+    asked = {agent.input_key: {"type": "string"}} if isinstance(agent, ModelAgent) and agent.input_key else {}
+    return {"type": "object", "properties": {key: {} for key in agent.reads or ()} | asked}
+
+
+def _as_text(value: Any) -> str:
+    return json.dumps(value, ensure_ascii=False, default=str)

@@ -1,0 +1,85 @@
+"""A team: reflection around iteration around a mode, compiled to one graph."""
+
+from collections.abc import Awaitable, Callable, Mapping, Sequence
+from functools import cached_property
+from typing import Any, Literal, Unpack
+
+from graphs.core.agent import Agent, AgentOptions
+from graphs.core.errors import AyumiError
+from graphs.core.frame import Frame
+from graphs.core.scope import Json, Scope, replace_record
+from graphs.teams.checkpoints import run_team
+from graphs.teams.functions import Member, as_agent
+from graphs.teams.iterate import Iteration
+from graphs.teams.modes import ProcessMode, parallel, sequential
+from graphs.teams.reflection import Reflection
+from graphs.teams.state import TeamGraph, Update, in_frame
+
+
+class TeamAgent(Agent):
+    def __init__(
+        self,
+        skills: Sequence[Member],
+        *,
+        mode: ProcessMode | str = ProcessMode.sequential,
+        reflection: Reflection | Mapping[str, Any] | None = None,
+        iterate_on: str | None = None,
+        concurrency: int = 1,
+        iterate_with_previous_output: bool = False,
+        include_all_steps_output: bool = False,
+        on_conflict: Literal["warn", "error"] = "warn",
+        **options: Unpack[AgentOptions],
+    ) -> None:
+        super().__init__(**AgentOptions(name="team") | options)
+        _require(mode in ("sequential", "parallel"), f"mode must be sequential or parallel, not {mode!r}.")
+        _require(on_conflict in ("warn", "error"), f"on_conflict must be warn or error, not {on_conflict!r}.")
+        _require(type(concurrency) is int and concurrency >= 1, "concurrency must be a whole number, at least 1.")
+        _require(
+            concurrency == 1 or not iterate_with_previous_output, "iterate_with_previous_output needs concurrency 1."
+        )
+        try:
+            self.reflection = Reflection(**reflection) if isinstance(reflection, Mapping) else reflection
+        except TypeError as error:
+            raise AyumiError(
+                "config", f"reflection needs reviewer and is_approved, and no unknown key: {error}."
+            ) from None
+        self.skills, self.mode = [as_agent(skill) for skill in skills], ProcessMode(mode)
+        self.iterate_on, self.concurrency = iterate_on, concurrency
+        self.iterate_with_previous_output = iterate_with_previous_output
+        self.include_all_steps_output, self.on_conflict = include_all_steps_output, on_conflict
+
+    @cached_property
+    def graph(self) -> TeamGraph:
+        _require(bool(self.skills), f"The team {self.name} has no members. List at least one under skills.")
+        if self.mode is ProcessMode.parallel:
+            members = parallel(self.skills, on_conflict=self.on_conflict)
+        else:
+            members = sequential(self.skills, all_outputs=self.include_all_steps_output)
+        if self.iterate_on:
+            work = Iteration(members, self.iterate_on, self.concurrency, self.iterate_with_previous_output).graph(
+                self.name
+            )
+        else:
+            work = members.graph(self.name)
+        return self.reflection.graph(self.name, work, self.iterate_on) if self.reflection else work
+
+    def as_node(self) -> Callable[..., Awaitable[Update]]:
+        """The team as a node for your own graph over `Scope`. Unlike `.graph`, it returns only its own writes."""
+
+        async def run(state: Scope, frame: Frame) -> Update:
+            output, call = await self.perform(state["values"], frame.inner(resumable=frame.resumable))
+            return {"values": output, "record": [call]}
+
+        return in_frame(run)
+
+    async def _work(self, input: Json, frame: Frame) -> Any:
+        state = await run_team(self.graph, input, frame)
+        replace_record(state["record"])  # It is in order, and holds the calls from before a restart.
+        if frame.scope is not None:
+            frame.scope["values"] = state["values"]
+        return state["output"]
+
+
+def _require(condition: bool, message: str) -> None:
+    if not condition:
+        raise AyumiError("config", message)

@@ -1,0 +1,72 @@
+"""Instructions as templates: Jinja in its sandbox, made to print and look up values as Nunjucks does."""
+
+import json
+import os
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import jinja2
+import yaml
+from jinja2.sandbox import ImmutableSandboxedEnvironment
+
+from graphs.core.errors import AyumiError
+from graphs.core.scope import Json
+from graphs.core.text import read_text
+from graphs.teams.sharing import copied
+
+
+class Template:
+    def __init__(self, source: str, folder: Path | None = None) -> None:
+        """`folder` is where its includes are looked for."""
+        try:
+            self._template = _Environment(folder or Path()).from_string(source)
+        except jinja2.TemplateSyntaxError as error:
+            raise AyumiError("config", f"Line {error.lineno} of the instructions is wrong: {error.message}") from None
+
+    def render(self, values: Json) -> str:
+        try:
+            return self._template.render(values)
+        except jinja2.TemplateError as error:
+            raise AyumiError("config", f"The instructions cannot be filled in: {error}") from None
+
+
+class _Environment(ImmutableSandboxedEnvironment):
+    def __init__(self, folder: Path) -> None:
+        super().__init__(
+            loader=jinja2.FunctionLoader(lambda name: read_text(folder / name)),
+            undefined=jinja2.ChainableUndefined,
+            finalize=_printed,
+            keep_trailing_newline=True,
+        )
+        self.globals["null"] = None
+        stringifiers: dict[str, Callable[..., str]] = {"dump": _json, "json.stringify": _json, "yaml.stringify": _yaml}
+        self.filters.update(stringifiers)
+
+    def getattr(self, obj: Any, attribute: str) -> Any:
+        if isinstance(obj, dict) and attribute in obj:  # `order.items` is the field, not the method.
+            return obj[attribute]
+        if attribute == "length" and isinstance(obj, list | str):
+            return len(obj)
+        return super().getattr(obj, attribute)
+
+    def join_path(self, template: str, parent: str) -> str:
+        return os.path.normpath(Path(parent or ".").parent / template)
+
+
+def _printed(value: Any) -> Any:
+    return "" if value is None else _json(value) if isinstance(value, dict | list | bool) else value
+
+
+def _json(value: Any, *layout: Any) -> str:
+    """`dump(2)` and `json.stringify(null, 2)` both end with the indent."""
+    if isinstance(value, jinja2.Undefined):
+        return ""
+    indent = layout[-1] if layout else None
+    return json.dumps(value, ensure_ascii=False, indent=indent, separators=(",", ": " if indent else ":"), default=str)
+
+
+def _yaml(value: Any) -> str:
+    if isinstance(value, jinja2.Undefined):
+        return ""
+    return yaml.safe_dump(copied(value, thaw=True), allow_unicode=True, sort_keys=False).removesuffix("...\n")

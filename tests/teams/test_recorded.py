@@ -1,0 +1,28 @@
+"""Agent files whose results were recorded from @aigne/core 1.72.0."""
+
+import pytest
+
+from graphs.core import AyumiError, fold
+from graphs.teams import load_agent
+from tests.support.students import cases
+
+
+async def streamed(agent, input):
+    result = {}
+    async for event in agent.astream(input):
+        fold(result, event)
+    return result
+
+
+@pytest.mark.parametrize("run", [lambda agent, input: agent.ainvoke(input), streamed], ids=["invoke", "stream"])
+@pytest.mark.parametrize("case", cases("teams.jsonl"), ids=lambda case: case["id"])
+async def test_the_result_is_aignes(write, tmp_path, case, run):
+    write(case["files"])
+    expect = case["expect"]
+    if "output" in expect:
+        assert await run(load_agent(tmp_path / case["entry"]), case["input"]) == expect["output"]
+    else:
+        with pytest.raises(AyumiError) as error:
+            await run(load_agent(tmp_path / case["entry"]), case["input"])
+        assert error.value.kind == expect["error"]
+        assert expect.get("contains", "") in str(error.value)
