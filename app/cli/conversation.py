@@ -1,5 +1,6 @@
 """The coach in a terminal."""
 
+import re
 import signal
 from contextlib import suppress
 
@@ -16,7 +17,7 @@ from graphs.self_analysis.graph import Mode
 from graphs.self_analysis.safety import helplines
 from graphs.self_analysis.schemas import CARDS, Step
 
-_USAGE = "/skip とばす　/reopen 番号 前のステップを直す　/help 相談窓口　/quit 中断"
+_USAGE = "/skip とばす　/reopen 1〜6 前のステップを直す　/help 相談窓口　/quit 中断"
 
 with suppress(ImportError):
     import readline  # noqa: F401 - without it, Backspace cuts a Japanese character in half
@@ -61,10 +62,9 @@ async def _act(coach: Coach, session: Session, text: str) -> Session:
     match text.split():
         case ["/skip"] if session.current_step:
             return await coach.skip(session.id, session.current_step)
-        case ["/reopen", step]:
-            numbered = dict(enumerate(Step, 1))
-            return await coach.reopen(session.id, numbered.get(int(step), step) if step.isdecimal() else step)
-        case ["/reopen" | "/skip", *_]:
+        case ["/reopen", step] if step.isdecimal() and 1 <= int(step) <= len(Step):
+            return await coach.reopen(session.id, list(Step)[int(step) - 1])
+        case [command, *_] if re.fullmatch("/[a-z]+", command):
             raise AyumiError("input_schema", _USAGE)
     return (await coach.answer(session.id, text)).session
 

@@ -12,9 +12,10 @@ from graphs.self_analysis.japanese import comparable
 from graphs.self_analysis.quantities import plain, quantities
 from graphs.self_analysis.years import stated_years
 
+_KANJI_DIGITS = str.maketrans("一二三四五六七八九", "123456789")
 _BULLET = regex.compile(r"^\s*(?:[-*・●○■□]|[0-9０-９]{1,2}[.．)）](?![0-9０-９]))\s*|[①-⑳]", regex.MULTILINE)
 _LEADING_YEAR = regex.compile(
-    r"^(?:\d{4}|(?:令和|平成|[RHＲＨ])(?:\d{1,2}|元))(?:年度?[にはの]?[\s、,:：]*|[\s、,:：]+)"
+    r"^(?:\d{4}|(?:令和|平成|[RHＲＨ])(?:\d{1,2}|元))(?:年度?+(?!から|まで|[〜～~-])[にはの]?[\s、,:：]*|[\s、,:：]+)"
 )
 
 
@@ -40,7 +41,7 @@ def read(slot: Slot, answer: str) -> Any:
 
 def event(text: str) -> Json:
     years = stated_years(text)
-    return {"event": _LEADING_YEAR.sub("", text) or text, "year": years[0] if len(years) == 1 else None}
+    return {"event": _LEADING_YEAR.sub("", text) or text, "year": min(years, default=None)}
 
 
 def _number(role: str, answer: str) -> int:
@@ -50,24 +51,30 @@ def _number(role: str, answer: str) -> int:
     elif role == "days":
         values = _spans(answer)
     else:
-        values = [float(number) for number in regex.findall(r"-?\d{1,9}(?:\.\d+)?", fold(answer))]
+        values = [
+            float(number) for number in regex.findall(r"-?\d{1,9}(?:\.\d+)?", fold(answer).translate(_KANJI_DIGITS))
+        ]
     if len(values) != 1 or (role == "rating" and not values[0].is_integer()):
         raise UnreadableError(line("unreadable", role))
     return round(values[0])
 
 
 def _spans(text: str) -> list[float]:
-    """The lengths of time in a text, in days. 3月10日 is a date, and 1日1ページ a pace."""
-    text = regex.sub(r"\d+月\d+日|\d+(?:日|週間?)に?(?=\d)", " ", plain(text))
+    """The lengths of time in a text, in days. 3月10日 is a date, 週3日 a pace, and 2年生 a grade."""
+    text = regex.sub(r"\d+月\d+日|\d+(?:日|週間?)に?(?=\d)|[週月]に?\d+日|\d+年生", " ", plain(text))
     return [found.days for found in quantities(text) if found.days]
 
 
 def _option(options: dict[str, str], answer: str) -> str:
     said = comparable(answer)
-    for number, (key, name) in enumerate(options.items(), 1):
-        if said in (key, str(number)) or any(part in said for part in comparable(name).split("・")):
-            return key
-    raise UnreadableError(line("unreadable", "option"))
+    chosen = [
+        key
+        for number, (key, name) in enumerate(options.items(), 1)
+        if said in (key, str(number)) or any(part in said for part in comparable(name).split("・"))
+    ]
+    if len(chosen) != 1:
+        raise UnreadableError(line("unreadable", "option"))
+    return chosen[0]
 
 
 def _split(answer: str, *separators: str) -> list[str]:
@@ -85,12 +92,16 @@ def _split(answer: str, *separators: str) -> list[str]:
 
 def _items(slot: Slot, answer: str) -> list[str]:
     if slot.name in ("values", "skills"):
-        words = _split(regex.sub(r"[、,，・/／。\s]+", "\n", answer))
+        words = _split(
+            regex.sub(r"[、,，・/／。\s]+|(?<=[\p{Han}\p{Katakana}ーさり])と(?=[\p{Han}\p{Katakana}])", "\n", answer)
+        )
+        if all(map(str.isdecimal, words)):
+            raise UnreadableError(line("unreadable", "words"))
         menu = {japanese: english for english, japanese in line("skills").items()} if slot.name == "skills" else {}
         return list(dict.fromkeys(menu.get(word, word) for word in words))
     # Insights, causes and advice are sentences, in which a comma is only a pause.
     listed = slot.name in ("strengths", "growth_edges")
-    return _split(answer, "。", *(["[、,，]"] if listed else []))
+    return _split(answer, "。", *(["[、,，]", r"\s"] if listed else []))
 
 
 def _entries(name: str, answer: str) -> list[Json]:

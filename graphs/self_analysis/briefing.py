@@ -12,7 +12,7 @@ from langchain_core.messages import AIMessage, AnyMessage, HumanMessage, merge_m
 import prompts
 from graphs.core.sessions import Message
 from graphs.self_analysis.cards import Card, Cards, card_of, content
-from graphs.self_analysis.dialogue import is_unsure, line
+from graphs.self_analysis.dialogue import is_none, is_unsure, line
 from graphs.self_analysis.schemas import CARDS, Step
 from graphs.self_analysis.testimony import Testimony
 from graphs.self_analysis.years import school_year
@@ -46,14 +46,15 @@ class Situation:
     def stuck(self) -> bool:
         """Whether this is at least the second わからない in a row."""
         before = [m["content"] for m in _answers(self.earlier)[-1:] if m.get("step") == self.step]
-        return bool(before) and is_unsure(before[0]) and is_unsure(self.answer)
+        blank = (is_unsure(text) or (is_none(text) and self.step is not Step.GAP) for text in (*before, self.answer))
+        return bool(before) and all(blank)
 
     def testimony(self) -> Testimony:
         here = list(self.card.get("edits", []))
         elsewhere = [edit for card in self.cards.values() for edit in card.get("edits", [])]
         for message in _answers([*self.earlier, *self.unread]):
             (here if message.get("step", self.step) == self.step else elsewhere).append(message["content"])
-        return Testimony(here, elsewhere, self.today)
+        return Testimony(here, elsewhere, self.today, unsure=is_unsure(self.answer))
 
 
 def instructions(situation: Situation) -> str:

@@ -6,7 +6,7 @@ from typing import Any, NotRequired, TypedDict
 import prompts
 from graphs.core.errors import AyumiError
 from graphs.core.scope import Json
-from graphs.self_analysis.fields import Slot, dotted, leaves, slots, without
+from graphs.self_analysis.fields import Group, Slot, dotted, leaves, slots, without
 from graphs.self_analysis.japanese import comparable
 from graphs.self_analysis.rubric import check
 from graphs.self_analysis.schemas import CARDS, Step
@@ -73,11 +73,8 @@ def revised(step: Step, card: Card, chat: Json) -> Card:
 
 def edited(step: Step, card: Card, changes: Json) -> Card:
     """The card with the student's own changes, which are no longer anyone's suggestion."""
-    if unknown := changes.keys() - {*CARDS[step].fields, "question"}:
-        raise AyumiError(
-            "input_schema", f"{step} has no field {min(unknown)!r}; it has {', '.join(CARDS[step].fields)}."
-        )
-    chat = in_year_order(card["chat"] | changes | {"uniq_score": None})
+    changes = {name: value for name, value in changes.items() if name != "question"}
+    chat = in_year_order(_changed(CARDS[step], card["chat"], changes)) | {"uniq_score": None}
     if hard := [violation.message for violation in check(CARDS[step], chat) if violation.severity == "hard"]:
         raise AyumiError("input_schema", "".join(dict.fromkeys(hard)))
     new = revised(step, card, chat)
@@ -92,6 +89,18 @@ def edited(step: Step, card: Card, changes: Json) -> Card:
         "edits": [*card.get("edits", []), *(str(after[path]) for path, old in was.items() if old is None)],
         "progress": {},
     }
+
+
+def _changed(group: Group, old: Json | None, changes: Json) -> Json:
+    if unknown := changes.keys() - group.fields.keys():
+        raise AyumiError("input_schema", f"There is no field {min(unknown)!r} among {', '.join(group.fields)}.")
+    new = dict(old or {})
+    for name, value in changes.items():
+        field = group.fields[name]
+        new[name] = (
+            _changed(field, new.get(name), value) if isinstance(field, Group) and isinstance(value, dict) else value
+        )
+    return new
 
 
 def _unnumbered(path: str) -> str:

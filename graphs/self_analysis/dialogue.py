@@ -21,8 +21,8 @@ _FILLER = (
 )
 _NONE = r"ない|無い|なし|無し|ありません|いいえ|以上|おわり|終わり|べつに"
 _UNSURE = (
-    r"(?:わか|分か|判)(?:らない|んない|らん|りません)|思い(?:つ|付)(?:かない|きません)"
-    r"|(?:知|し)らない|決まってい?(?:ない|ません)|不明"
+    r"(?:わか|分か|判)(?:らない|んない|らん|らへん|んね|りません)|思い(?:つ|付)(?:かない|かん|かへん|きません)"
+    r"|(?:知|し)らない|決まってい?(?:ない|ません)|不明|(?:覚|おぼ)えてい?(?:ない|ません)|忘れ(?:た|ました)|さ[あぁ]|うーん"
 )
 
 
@@ -63,7 +63,9 @@ def question_for(step: Step, slot: Slot) -> str:
 
 
 def is_unsure(answer: str) -> bool:
-    return _is_only(answer, rf"(?:{_FILLER}(?:{_NONE})(?:です)?)?{_FILLER}(?:{_UNSURE})")
+    return bool(regex.fullmatch("[?？…。 　]+", answer)) or _is_only(
+        answer, rf"(?:{_FILLER}(?:{_NONE})(?:です)?)?{_FILLER}(?:{_UNSURE})"
+    )
 
 
 def is_none(answer: str) -> bool:
@@ -86,5 +88,5 @@ def is_greeting(answer: str) -> bool:
 def _is_only(answer: str, pattern: str) -> bool:
     letters = regex.sub(r"[^\p{L}\p{N}]", "", comparable(answer))
     return len(letters) < 40 and bool(
-        regex.fullmatch(f"(?:{pattern})(?:です|かな|かも|ください|[ねよなあぁーw])*", letters)
+        regex.fullmatch(f"(?:{pattern})(?:です|っす|かな|かも|ください|[ねよなあぁーw])*", letters)
     )

@@ -128,7 +128,7 @@ def leaves(field: Field, value: Any) -> Iterator[tuple[Path, Text | Number, Any]
 
 def without(field: Field, value: Any, dropped: set[Path], path: Path = ()) -> Any:
     """Copy a card in its declared shape, leaving out the dropped paths and the entries that they leave nameless."""
-    if path in dropped or value is None:
+    if path in dropped or value in (None, ""):
         return None
     if isinstance(field, Group):
         group = {name: without(child, value.get(name), dropped, (*path, name)) for name, child in field.fields.items()}
@@ -137,14 +137,14 @@ def without(field: Field, value: Any, dropped: set[Path], path: Path = ()) -> An
         items = [without(field.item, item, dropped, (*path, index)) for index, item in enumerate(value)]
         kept = [item for item in items if item is not None]
         return None if value and not kept else kept  # An emptied list is "not said yet", not "none".
-    return None if value == "" else value
+    return value
 
 
 def overlay(draft: Any, update: Any) -> Any:
-    """Lay an update over a draft. A null in the update changes nothing."""
+    """Lay an update over a draft. A null or an empty list in the update erases nothing."""
     if isinstance(draft, dict) and isinstance(update, dict):
         return draft | {name: overlay(draft.get(name), value) for name, value in update.items()}
-    return draft if update is None else update
+    return draft if update is None or (update == [] and draft) else update
 
 
 def put(card: Any, path: Path, value: Any) -> Any:

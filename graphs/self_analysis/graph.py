@@ -90,7 +90,7 @@ def _step_node(step: Step, loops: Loops) -> Callable[..., Awaitable[SelfAnalysis
         if in_distress(situation.answer):  # The service has checked; a caller of the bare graph may not have.
             return {"messages": [pause_message(step, situation.cards, deps)], "next_step": step.value}
         with recording(step.value) as call:
-            if skipped := is_skip(situation.answer):
+            if skipped := is_skip(situation.answer) and not situation.whole_text:
                 turn = Turn(situation.card, finished=True)
             elif mode == "worksheet":
                 turn = worksheet.take_turn(situation)

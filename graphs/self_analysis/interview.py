@@ -27,6 +27,8 @@ from graphs.self_analysis.testimony import Testimony
 from graphs.tools.notes import NoteExchange
 
 MAX_QUESTION_LENGTH = 300
+_DENIAL = regex.compile("な[いし]|無[いし]|ねえ|ねー|へん|ません|大丈夫|十分|平気|足りて|べつに|別に|いいえ")
+_WANTS_CHANGE = regex.compile("[変替か]え|直[しす]|修正|訂正|違|ちが")
 _NOT_A_QUESTION = regex.compile(r"[{}]|```|\bcot\b")
 
 
@@ -47,17 +49,27 @@ async def take_turn(situation: Situation, deps: Deps, loops: Loops) -> Turn:
 
     broken = [fault for fault in faults if fault.severity == "hard" and fault.field != "question"]
     offered = without(CARDS[step], reply.chat, {fault.path for fault in broken})
-    grounded, invented = ground(step, offered, testimony)
-    if grounded.get("gaps") == [] and is_unsure(situation.answer):
-        grounded["gaps"] = None  # Not knowing is not the same as having none.
-    card = revised(step, situation.card, overlay(situation.card["chat"], grounded))
+    draft = content(step, situation.card["chat"])
+    grounded, invented, miswritten = ground(step, offered, draft, testimony)
+    if grounded.get("gaps") == [] and (is_unsure(situation.answer) or not _DENIAL.search("\n".join(testimony.here))):
+        grounded["gaps"] = None  # Only the student can say that there are none.
+    if grounded.get("gaps") == [] and situation.card["closed"]:
+        draft["gaps"] = None  # They have come back to withdraw them.
+    ask_again = miswritten and not situation.card["progress"].get("asked_again") and not situation.whole_text
+    kept = {name: None for name, value in grounded.items() if ask_again and isinstance(value, list) and draft[name]}
+    card = revised(step, situation.card, overlay(draft, grounded | kept))
     card["sources"], card["suggestions"] = attribute(step, card["chat"], testimony)
 
     question = _fit_to_show(reply.chat["question"], testimony, invented)
     if broken or [slot.path for slot in unsaid(step, offered)] != [slot.path for slot in unsaid(step, grounded)]:
         question = None  # It was written for a card that we did not accept.
-    turn = _decide(situation, card, question, said_all=not unsaid(step, grounded), broken=bool(broken))
-    notes = [note for note in exchange.written if not any(testimony.achievements(note["content"]))]
+    if ask_again:
+        card |= {"complete": situation.card["complete"], "progress": card["progress"] | {"asked_again": True}}
+        turn = Turn(card, ask=Ask(line("miswritten").format(sentence=miswritten)))
+    else:
+        turn = _decide(situation, card, question, said_all=not unsaid(step, grounded), broken=bool(broken))
+    # A memo may name steps and fields, which no student gave.
+    notes = [n for n in exchange.written if all(map(str.isascii, testimony.inventions(n["content"], advice=True)))]
     notes += [Note(step=step.value, kind="cot", content=reply.cot)] if reply.cot else []
     return replace(turn, notes=[note for note in notes if not _repeats(note["content"], invented)])
 
@@ -119,12 +131,12 @@ def _decide(situation: Situation, card: Card, question: str | None, *, said_all:
     step, missing = situation.step, unsaid(situation.step, card["chat"])
     changed = card["chat"] != content(step, situation.card["chat"])
     # A reopened card is complete from the start, and must wait for its correction.
-    if not missing and not broken and (changed or said_all):
+    if not missing and not broken and (changed or (said_all and not _WANTS_CHANGE.search(situation.answer))):
         return Turn(card, finished=True, ask=Ask(question) if question else None)
     if [slot.path for slot in missing] == [("gaps",)] and missing[0].value and not broken:
         if card["progress"].get("asked_for_more") or situation.whole_text:
             return Turn(card, finished=True)
-        card, question = card | {"progress": {"asked_for_more": True}}, None
+        card, question = card | {"progress": card["progress"] | {"asked_for_more": True}}, None
     card["complete"] &= not broken or situation.card["complete"]
     if situation.stuck:
         return Turn(card, ask=Ask(f"{question or line(step, 'easier')}\n{line('offer_skip')}", [SKIP]))

@@ -134,7 +134,7 @@ def _is_compound(words: list[Token]) -> bool:
 def _trails_predicate(words: list[Token]) -> bool:
     last = words[-1]
     helper = last.detail == "非自立可能" and len(words) > 1 and words[-2].surface in ("て", "で")
-    return helper or last.pos in ("助動詞", "助詞", "補助記号", "空白") or last.normal in ("こと", "事")
+    return helper or last.pos in ("助動詞", "助詞", "補助記号", "空白") or last.normal in ("こと", "事", "続ける")
 
 
 def _is_potential(words: list[Token]) -> bool:

@@ -16,6 +16,7 @@ _POWERS = {"十": 10, "百": 100, "千": 1000}
 _MYRIADS = {"万": 10**4, "億": 10**8}
 _ERAS = {"令和": 2018, "R": 2018, "平成": 1988, "H": 1988, "昭和": 1925}
 _SCHOOLS = {"小": 0, "中": 6, "高": 9, "大": 12}
+_SCHOOLS_IN_KANA = {"しょう": "小", "ちゅう": "中", "こう": "高", "だい": "大"}
 _DAYS = {"日": 1, "週": 7, "か月": 30, "年": 365}
 _WORDS = {"ひとり": "1人", "ふたり": "2人", "ひとつ": "1つ", "ふたつ": "2つ", "みっつ": "3つ", "半年": "6か月"}
 _UNITS = {
@@ -31,7 +32,7 @@ _UNITS = {
 _NUMERAL = r"(?:\d{1,3}(?:,\d{3})+(?!\d)|\d{1,15}(?:\.\d{1,9})?|[〇一二三四五六七八九十百千])"
 _ANY_UNIT = "|".join(_UNITS.values())
 _QUANTITY = regex.compile(
-    rf"(?P<era>令和|平成|昭和|(?<![A-Za-z])[RH])\.?(?P<number>元|\d\d?(?!\d)|[一二三四五六七八九十]{{1,3}})(?:年度?)?"
+    rf"(?P<era>令和|平成|昭和|(?<![A-Za-z])[RH])\.?(?P<number>元|\d\d?(?!\d)|[一二三四五六七八九十]{{1,3}})(?:年度?|(?!\p{{Katakana}}))"
     rf"|(?<![最拡])(?P<school>[小中高大])(?:学校|等学校|学|校)?の?(?P<number>[1-6一二三四五六])"
     rf"(?:年生|回生|年(?!間)|(?!\d|{_ANY_UNIT}|[番緒生十百千万]))"
     rf"|(?<![A-Za-z])(?P<number>{_NUMERAL}(?:{_NUMERAL}|[万億]){{0,12}}) ?(?P<unit>{_ANY_UNIT})?",
@@ -54,11 +55,12 @@ class Quantity(NamedTuple):
 def plain(text: str) -> str:
     """The form of a text that `quantities` reads. Circled numbers are bullets, not amounts."""
     text = fold(regex.sub(r"[①-⑳]", " ", text))
+    text = regex.sub(r"(しょう|ちゅう|こう|だい)(?=[1-6](?!\d))", lambda school: _SCHOOLS_IN_KANA[school[0]], text)
     return regex.sub("|".join(_WORDS), lambda word: _WORDS[word[0]], text)
 
 
-def quantities(text: str) -> Iterator[Quantity]:
-    """The quantities in `plain` text."""
+def quantities(text: str, *, generous: bool = False) -> Iterator[Quantity]:
+    """The quantities in `plain` text. 一緒 and 十分 are words, but a `generous` reading counts them too."""
     for match in _QUANTITY.finditer(text):
         number, written = match["number"], match["unit"] or ""
         value = 1 if number == "元" else _value(number)
@@ -67,8 +69,14 @@ def quantities(text: str) -> Iterator[Quantity]:
             value, unit = _ERAS[match["era"]] + value, YEAR
         elif match["school"]:
             value, unit = _SCHOOLS[match["school"]] + value, GRADE
-        elif not number[0].isdigit() and (not unit or match[0] == "十分"):
-            continue  # 一緒, 千葉 and 十分 are words.
+        elif not generous and not number[0].isdigit() and (not unit or match[0] == "十分"):
+            continue
+        elif unit == "割":
+            value, unit = value * 10, "%"
+        elif not unit and text.endswith(("準", "検"), 0, match.start()):
+            unit = "級"
+        elif unit in _DAYS and text.startswith("半", match.end()):
+            value += 0.5
         elif 1950 <= value <= 2100 and unit in ("", "年"):
             unit = YEAR
         yield Quantity(value, unit, *match.span())

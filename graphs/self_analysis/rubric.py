@@ -78,7 +78,7 @@ def _text_demands(field: Text, text: str) -> Iterator[tuple[str, Severity]]:
 
 def _count_demands(field: Items, count: int) -> Iterator[tuple[str, Severity]]:
     if field.most and count > field.most:
-        yield f"{field.most}つまでにしてください（いまは{count}個です）", "hard"
+        yield f"{field.most}個までにしてください（いまは{count}個です）", "hard"
     elif count < field.least and not (field.or_none and count == 0):
         yield f"あと{field.least - count}つ必要です", "missing"
 

@@ -44,7 +44,7 @@ CATEGORIES = {
 }
 
 _EPISODE = Group(
-    "原体験",
+    "きっかけ",
     {
         "what": Text("出来事", "anchor"),
         "when": Text("いつ"),

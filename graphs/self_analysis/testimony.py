@@ -1,10 +1,12 @@
 """What the student has said, and the two questions asked of it: did they give this, and in which sentence?"""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import date
 from functools import cached_property
+from itertools import pairwise
+from typing import NamedTuple
 
 import regex
 
@@ -15,15 +17,20 @@ from graphs.self_analysis.japanese import Token, comparable, sentences, tokens
 from graphs.self_analysis.quantities import GRADE, YEAR, Quantity, plain, quantities, year_within_school
 from graphs.self_analysis.years import derivable_years
 
-_NEGATED = regex.compile(
-    r"[はもにをがで]{0,2}(でき|し|なれ|なら|取れ|とれ|届か|行け|出られ)?(な[いくか]|ませ|ず)|[はをも]逃"
+_DENIED = regex.compile(
+    r"(じゃ|[はもにをがで]{0,2})(でき|し|なれ|なら|取れ|とれ|届か|行け|出られ)?(な[いくか]|ませ|ず)|[はをも]逃"
 )
+_WISHED = regex.compile(r"[^。、]{0,5}?(た[いく]|たかった|目指|めざ|が目標)")
+_SOMEONE_ELSE = regex.compile(r"(?<=(友達|友だち|友人|親友|先輩|後輩|兄|姉|弟|妹|相手)[がは][^。、]{0,6})")
 _PAST = regex.compile(r"[^。]*?((?<!い)た(?![いくめらりだ])|[いん]だ(?!け)|いた(?![いくめらりだ])|経験|実績)")
 _FORM_UNITS = {"字", "段階", "語", "文", "行"}
 _DOSE_UNITS = {"", "個", "回", "分", "秒", "時間", "時", "日", "週", "か月", "年", "ページ", "人", "社", "校"}
 _LARGEST_RATING = 7
-_INSTITUTION = r"高校|高等学校|中学校?|小学校|大学|学園|学院|病院|クリニック|銀行|新聞|商事|工業|株式会社|財団|杯"
+_INSTITUTION = (
+    r"高校|高等学校|中学校?|小学校|大学|学園|学院|保育園|幼稚園|病院|クリニック|銀行|新聞|商事|工業|株式会社|財団|杯"
+)
 _MOSTLY = 0.6
+_PARTLY = 0.3
 
 
 @dataclass(frozen=True)
@@ -32,6 +39,8 @@ class Testimony:
     """The answers given in the current step, and imported texts, which speak to every step."""
     elsewhere: Sequence[str]
     today: date
+    unsure: bool = False
+    """Whether the latest answer was わからない."""
 
     def inventions(self, text: str, *, advice: bool = False) -> list[str]:
         """The numbers, names and achievements in `text` that the student never gave.
@@ -44,33 +53,40 @@ class Testimony:
         text = fold(text)
         for name, match in _achievements(text):
             goal = advice and name in _lexicon()["goals"] and not _PAST.match(text, match.end())
-            negated = bool(_NEGATED.match(text, match.end()))
-            if not goal and not {(name, False), (name, negated)} & self._achieved:
+            stance, given = _stance(text, match), self._stances.get(name, set())
+            hoped = "wished" in given and not _PAST.match(text, match.end())
+            if not (goal or hoped or "done" in given or (given and stance != "done")):
                 yield match[0]
 
-    def source(self, text: str, *, strict: bool = False) -> str | None:
-        """The sentence that best supports `text`; the latest, so that a correction wins.
+    def supports(self, text: str, *, beside: str = "") -> bool:
+        """Whether the student said what is at the heart of `text`, rather than merely touching on its topic.
 
-        With `strict`, a sentence from another step must say most of it, not merely share its topic.
+        Words that `beside` has already used are no support: a padded gap borrows from the gaps before it.
         """
-        words = _content_words(text) or [(comparable(text), {comparable(text)})]
-        topical = [word for word in words if word[0] not in _lexicon()["generic"]] or words
-        best, found = 0.0, None
-        for sentence, form, here in self._sentences:
-            if any(spelling in form for _, spellings in topical for spelling in spellings):
-                share = sum(any(spelling in form for spelling in spellings) for _, spellings in words) / len(words)
-                if share >= best and (here or not strict or share >= _MOSTLY):
-                    best, found = share, sentence
-        return found
+        words, taken = _content_words(text), comparable(beside)
+        here = comparable("\n".join(self.here))
+        if comparable(text) in here or _share(words, here) == 1:
+            return True
+        fresh = [word for word in words if word.topical and not word.is_in(taken)]
+        if any(word.is_in(here) for word in fresh) and _share(words, self._everything) >= _PARTLY:
+            return True
+        return not self.unsure and any(_share(words, comparable(said)) >= _MOSTLY for said in self.elsewhere)
+
+    def source(self, text: str) -> str | None:
+        """The sentence that best supports `text`; the latest, so that a correction wins."""
+        words = _content_words(text)
+        topical = [word for word in words if word.topical] or words
+        related = [(sentence, form) for sentence, form in self._sentences if any(w.is_in(form) for w in topical)]
+        return max(reversed(related), key=lambda found: _share(words, found[1]))[0] if related else None
 
     def quote(self, text: str) -> str | None:
         """The latest sentence that holds `text` word for word."""
         wanted = comparable(text)
-        return next((sentence for sentence, form, _ in reversed(self._sentences) if wanted in form), None)
+        return next((sentence for sentence, form in reversed(self._sentences) if wanted in form), None)
 
     def stating(self, value: float, unit: str) -> str | None:
         """The latest sentence that states this year, or this many days."""
-        for sentence, *_ in reversed(self._sentences):
+        for sentence, _ in reversed(self._sentences):
             for found in quantities(plain(sentence)):
                 if (found.value, found.unit) == (value, unit) or (unit == "日" and _same_span(found.days, value)):
                     return sentence
@@ -102,8 +118,8 @@ class Testimony:
 
     def _names(self, text: str) -> Iterator[str]:
         words = tokens(text)
-        for word, following in zip(words, [*(word.surface for word in words[1:]), ""], strict=False):
-            if _is_name(word, following) and not self._named(word):
+        for place, word in enumerate(words, 1):
+            if _is_name(word, "".join(after.surface for after in words[place : place + 2])) and not self._named(word):
                 yield word.surface
 
     def _named(self, word: Token) -> bool:
@@ -112,13 +128,8 @@ class Testimony:
         return any(comparable(form) in self._everything for form in spellings) or word.normal in self._normal_forms
 
     @cached_property
-    def _sentences(self) -> list[tuple[str, str, bool]]:
-        return [
-            (sentence, comparable(sentence), here)
-            for answers, here in ((self.elsewhere, False), (self.here, True))
-            for answer in answers
-            for sentence in sentences(answer)
-        ]
+    def _sentences(self) -> list[tuple[str, str]]:
+        return [(sentence, comparable(sentence)) for sentence in sentences(self._text)]
 
     @cached_property
     def _text(self) -> str:
@@ -134,21 +145,28 @@ class Testimony:
 
     @cached_property
     def _quantities(self) -> list[Quantity]:
-        return list(quantities(plain(self._text)))
+        return list(quantities(plain(self._text), generous=True))
 
     @cached_property
     def _derived_years(self) -> set[int]:
         return derivable_years(sentences(self._text), self.today)
 
     @cached_property
-    def _achieved(self) -> set[tuple[str, bool]]:
-        """Each achievement that the student named or implied, and whether they said that they missed it."""
-        text = fold(self._text)
-        return {
-            (implied, bool(_NEGATED.match(text, match.end())))
-            for name, match in _achievements(text, said=True)
-            for implied in (name, *(["受賞"] if name.endswith("賞") else []), *_lexicon()["implies"].get(name, []))
-        }
+    def _stances(self) -> dict[str, set[str]]:
+        """Each achievement that the student named or implied, and how they spoke of it."""
+        text, stances = fold(self._text), defaultdict[str, set[str]](set)
+        for name, match in _achievements(text, said=True):
+            if text.startswith(("じゃなくて", "ではなく"), match.end()):
+                stances[name].clear()  # A correction takes back what was said before.
+            for implied in (name, *(["受賞"] if name.endswith("賞") else []), *_lexicon()["implies"].get(name, [])):
+                stances[implied].add(_stance(text, match))
+        return stances
+
+
+def _stance(text: str, mention: regex.Match[str]) -> str:
+    if _DENIED.match(text, mention.end()) or _SOMEONE_ELSE.match(text, mention.start()):
+        return "denied"
+    return "wished" if _WISHED.match(text, mention.end()) else "done"
 
 
 def _lexicon() -> Json:
@@ -186,22 +204,39 @@ def _is_name(word: Token, following: str) -> bool:
         return False
     if regex.fullmatch(r"[A-Za-z][A-Za-z0-9]*", word.surface):
         return len(word.surface) > 1 and not word.surface.islower()
-    if word.pos == "名詞" and word.detail != "数詞" and regex.fullmatch(_INSTITUTION, following):
+    if word.pos == "名詞" and word.detail != "数詞" and regex.match(_INSTITUTION, following):
         return True  # ひまわり病院
+    if following.startswith(("ちゃん", "くん")) and word.pos == "名詞" and word.normal not in "婆爺兄姉父母赤":
+        return True
     if word.detail == "固有名詞":
-        return len(word.surface) > 1 or following in ("さん", "先生", "先輩", "君", "くん", "教授", "氏")
+        return len(word.surface) > 1 or following.startswith(("さん", "先生", "先輩", "君", "教授", "氏"))
     return word.unknown and bool(regex.fullmatch(r"[\p{Katakana}ー]{3,}", word.surface))
 
 
-def _content_words(text: str) -> list[tuple[str, set[str]]]:
+class _Word(NamedTuple):
+    spellings: set[str]
+    topical: bool
+
+    def is_in(self, text: str) -> bool:
+        return any(spelling in text for spelling in self.spellings)
+
+
+def _content_words(text: str) -> list[_Word]:
     """Each noun, verb and adjective, with the spellings by which to find it: inflected words by their stems."""
-    words = []
-    for word in tokens(text):
+    words, parts = [], tokens(text)
+    for place, word in enumerate(parts):
         inflected = word.pos in ("動詞", "形容詞")
         if word.pos in ("名詞", "形状詞", "副詞") or (inflected and word.detail != "非自立可能"):
             forms = {comparable(form) for form in (word.surface, word.normal, word.reading)}
             stems = {form[:-1] for form in forms} | {comparable(word.surface)} if inflected else forms
-            # One or two kana would be found inside any sentence.
-            usable = {stem for stem in stems if regex.search(r"\p{Han}|[a-z0-9]", stem) or len(stem) > 2}
-            words.append((word.normal, usable or {comparable(word.surface)}))
-    return words
+            # One or two kana would be found inside any sentence, so a short word is read with its neighbour.
+            pairs = {comparable(a.reading + b.reading) for a, b in pairwise(parts[max(place - 1, 0) : place + 2])}
+            usable = {s for s in stems if regex.search(r"\p{Han}|[a-z0-9]", s) or len(s) > 2} | {
+                p for p in pairs if len(p) > 3
+            }
+            words.append(_Word(usable | {comparable(word.surface)}, word.normal not in _lexicon()["generic"]))
+    return words or [_Word({comparable(text)}, True)]
+
+
+def _share(words: list[_Word], text: str) -> float:
+    return sum(word.is_in(text) for word in words) / len(words)

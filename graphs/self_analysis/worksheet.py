@@ -1,7 +1,7 @@
 """A worksheet turn: with no model, the student fills each slot of the card in answer to a fixed question.
 
 The card itself says what to ask next. Its `progress` adds: `passed`, the slots to leave as they are; `warned`, the
-slot whose wording was queried; `picking` and `target`, for a correction; and `grade`, for working out years.
+answer whose wording was queried; `picking` and `target`, for a correction; and `grade`, for working out years.
 """
 
 from datetime import date
@@ -33,6 +33,9 @@ def opening(step: Step, cards: Cards, today: date) -> Ask:
 
 def take_turn(situation: Situation) -> Turn:
     sheet, answer = _Sheet(situation.step, situation.cards, situation.today), situation.answer
+    if answer in ("戻る", "もどる", "直す"):
+        sheet.progress = {name: kept for name, kept in sheet.progress.items() if name != "target"} | {"picking": True}
+        return Turn(sheet.card(), ask=sheet.ask())
     if is_greeting(answer):
         return Turn(sheet.card(), ask=sheet.ask())
     if is_unsure(answer):
@@ -98,20 +101,27 @@ class _Sheet:
             return self._pick(answer)
         self.progress.pop("picking", None)
         if self._needs_grade(slot) and not stated_years(answer):
+            if not grades(answer) and answer != line("grade", "choices")[-1]:
+                raise UnreadableError(line("unreadable", "option"))
             self.progress["grade"] = next(iter(grades(answer)), None)
             return None
+        passed = [path for path in self.progress.get("passed", []) if path != dotted(slot.path)]
         if answer in (PASS, "パス") or (slot.holds_entries and is_none(answer)):
-            self.progress["passed"] = [*self.progress.get("passed", []), dotted(slot.path)]
+            # Without the sentence, there is nothing to rate.
+            passed += [dotted(s.path) for s in (self._slots() if slot.name == "vision" else [slot])]
             if slot.name == "gaps" and slot.value is None and is_none(answer):
                 self.chat = put(self.chat, slot.path, [])
         elif answer == REMOVE and _names_entry(slot):
-            self.chat, self.progress["passed"] = without(CARDS[self.step], self.chat, {slot.path}), []
+            self.chat, passed = without(CARDS[self.step], self.chat, {slot.path}), []
         else:
             self._fill(slot, answer)
+        self.progress["passed"] = passed
         self.progress.pop("target", None)
         return None
 
     def _fill(self, slot: Slot, answer: str) -> None:
+        if answer == REMOVE:
+            raise UnreadableError(line("unreadable", "remove"))
         if is_none(answer) and slot.role != "advice" and slot.name != "who":
             raise UnreadableError(f"{self.hint()}\n{line('offer_pass')}")
         years = self._years(answer) if slot.role == "year" and not stated_years(answer) else []
@@ -120,8 +130,8 @@ class _Sheet:
         if hard := [v.message for v in violations if v.severity == "hard" and not _is_order(slot, v.path)]:
             raise UnreadableError(line("unreadable", "skills") if slot.name == "skills" else hard[0])
         soft = [v.message for v in violations if v.severity == "soft"]
-        if soft and not slot.holds_entries and self.progress.get("warned") != dotted(slot.path):
-            self.progress["warned"] = dotted(slot.path)
+        if soft and not slot.holds_entries and self.progress.get("warned") != answer:
+            self.progress["warned"] = answer
             raise UnreadableError(soft[0] + line("insist"))
         self.chat = content(self.step, put(self.chat, slot.path, value))
 
@@ -140,7 +150,8 @@ class _Sheet:
         return [slot for slot in slots(CARDS[self.step], self.chat) if slot.role != "computed"]
 
     def _filled(self) -> list[Slot]:
-        return [slot for slot in self._slots() if slot.value is not None]
+        passed = self.progress.get("passed", [])
+        return [slot for slot in self._slots() if slot.value is not None or dotted(slot.path) in passed]
 
     def _seed(self) -> Json:
         """The episode is the first event of the timeline."""
@@ -208,4 +219,4 @@ def _names_entry(slot: Slot) -> bool:
 def _title(slot: Slot) -> str:
     if slot.holds_entries:
         return f"{slot.field.label}を追加"
-    return f"{slot.field.label}（{slot.entry[:12]}）" if slot.entry else slot.field.label
+    return f"{slot.entry[:12]}{'…' * (len(slot.entry) > 12)}：{slot.field.label}" if slot.entry else slot.field.label

@@ -36,6 +36,11 @@ def inventions(said, claim, **options):
         ("映画が好き", "映画鑑賞が趣味"),
         ("近所の病院", "地元の総合病院"),
         ("令和5年に始めた", "2023年に始めた"),
+        ("半年で十万ためる。単語帳を二周", "10万円ためて、単語帳を2周する"),
+        ("十分くらいで三割減った", "10分で30%減った"),
+        ("留学したい", "留学する"),
+        ("2024年4月入学。二年次にゼミ", "2025年にゼミに入った"),
+        ("2008年生まれ。14歳で帰国", "2022年に帰国した"),
         ("去年の春", "2025年の春"),
         ("今は高3。高2の夏に始めた", "2025年の夏に始めた"),
         ("2025年度の高3です。中2の冬のこと", "2022年のこと"),
@@ -54,6 +59,11 @@ def test_rewording_is_not_invention(said, claim):
         ("副部長だった", "部長を務めた", ["部長"]),
         ("準優勝した", "優勝した", ["優勝"]),
         ("優勝はできなかった", "優勝した", ["優勝"]),
+        ("優勝したかったけど負けた", "優勝した", ["優勝"]),
+        ("優勝した。あ、優勝じゃなくて準優勝", "優勝した", ["優勝"]),
+        ("友達が部長だった", "部長を務めた", ["部長"]),
+        ("看護師になりたい", "資格を取得した", ["資格"]),
+        ("保育園に行った", "ひまわり保育園に行った", ["ひまわり"]),
         ("後輩12人", "後輩30人", ["30人"]),
         ("後輩12人", "十二回の相談", ["十二回"]),
         ("高3です。ワクワクは5", "3位になり、5人を教えた", ["3位", "5人"]),
@@ -146,3 +156,29 @@ async def test_a_third_gap_that_the_student_never_named_is_dropped(interview):
     card = await interview.card("GAP")
     assert (turn["current_step"], card["complete"], card["chat"]["gaps"]) == ("VISION", False, [first, second])
     assert "課題　― 未完了" in await interview.report()
+
+
+async def test_an_episode_is_not_made_from_the_topic_of_the_goal(interview):
+    await interview.tell(NURSE, "FUTURE")
+    episode = NURSE["outputs"]["MOTIVATION"]["chat"]["episode"] | {"what": "母が倒れて看護師に救われた"}
+    turn = await interview.say("うーん", reply(episode=episode))
+    assert turn["current_step"] == "MOTIVATION"
+    assert {name for name, value in turn["chat"]["episode"].items() if value} <= {"emotion"}
+
+
+async def test_a_slip_of_the_model_erases_no_saved_event(interview):
+    await interview.tell(NURSE, "FUTURE", "MOTIVATION", "HISTORY")
+    await interview.post("HISTORY/reopen")
+    *earlier, last = timeline = NURSE["outputs"]["HISTORY"]["chat"]["timeline"]
+    turn = await interview.say("合ってるか見たい", reply(timeline=[*earlier, last | {"event": "バド部の部長"}]))
+    assert (turn["current_step"], turn["chat"]["timeline"]) == ("HISTORY", timeline)
+    assert "バド部の副部長" in turn["question"]
+
+
+async def test_only_the_student_can_say_that_there_are_no_gaps(interview):
+    await interview.skip_to("GAP")
+    assert (await interview.say("どういう意味ですか？", reply(gaps=[])))["current_step"] == "GAP"
+    gaps = NURSE["outputs"]["GAP"]["chat"]["gaps"][:1]
+    await interview.say(NURSE["answers"]["GAP"][0], reply(gaps=gaps))
+    turn = await interview.say("ほかはない", reply(gaps=[]))
+    assert (turn["current_step"], turn["chat"]["gaps"]) == ("VISION", gaps)

@@ -6,9 +6,11 @@ from hypothesis import strategies as st
 
 from graphs.core import Deps
 from graphs.self_analysis import check_rubric
+from graphs.self_analysis.answers import read
 from graphs.self_analysis.coach import Coach
+from graphs.self_analysis.fields import slots
 from graphs.self_analysis.graph import build_graph
-from graphs.self_analysis.schemas import Step
+from graphs.self_analysis.schemas import CARDS, Step
 from tests.support.students import WORKSHEET, Visit
 
 GRAPH = build_graph()
@@ -152,3 +154,24 @@ def test_whatever_is_typed_a_card_never_breaks_a_hard_rule(start, actions):
     for step, card in asyncio.run(run()).steps.items():
         hard = [v for v in check_rubric(step, card["chat"]) if v.severity == "hard"]
         assert [v for v in hard if card["complete"] or v.path != ("timeline",)] == []
+
+
+async def test_a_list_that_is_being_corrected_is_asked_for_until_it_is_full(worksheet):
+    await worksheet.fill(*WORKSHEET["FUTURE"])
+    await worksheet.post("FUTURE/reopen")
+    assert "あと2つ" in (await worksheet.fill("2", "挑戦"))["question"]
+    turn = await worksheet.say("笑顔と安心")
+    assert (turn["current_step"], turn["chat"]["values"]) == ("MOTIVATION", ["挑戦", "笑顔", "安心"])
+
+
+@pytest.mark.parametrize("answer", ["わかんないっす", "覚えてない", "？", "戻る", "削除", "特にない"])
+async def test_a_non_answer_is_not_recorded_as_the_goal(worksheet, answer):
+    assert (await worksheet.say(answer))["chat"]["future"] is None
+
+
+@pytest.mark.parametrize(
+    ("text", "days"), [("1ヶ月半で問題集", 45), ("週3日バイトする", None), ("2年生のうちに合格", None)]
+)
+def test_only_a_deadline_is_read_as_one(text, days):
+    (slot,) = [slot for slot in slots(CARDS[Step.REFLECT], {}) if slot.name == "milestones"]
+    assert read(slot, text) == [{"kpi": text, "days": days}]

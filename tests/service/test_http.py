@@ -126,3 +126,13 @@ async def test_a_students_text_stays_text_in_reports(connect):
     await visit.say("<img src=x>\n# [見出し](http://x) {{ 7*7 }}")
     assert r"&lt;img src=x&gt; \# \[見出し\](http://x) {{ 7\*7 }}" in await visit.report("md")
     assert "&lt;img src=x&gt;" in await visit.report("html")
+
+
+async def test_an_edit_of_part_of_the_episode_keeps_the_rest(worksheet):
+    async def put(episode):
+        return await worksheet.http.put(f"{worksheet.path}/steps/MOTIVATION", json={"chat": {"episode": episode}})
+
+    await put({"what": "入院"})
+    episode = ok(await put({"where": "病院"}))["steps"]["MOTIVATION"]["chat"]["episode"]
+    assert (episode["what"], episode["where"]) == ("入院", "病院")
+    assert [(await put(wrong)).status_code for wrong in ({"wat": "入院"}, [], "")] == [422, 422, 200]
