@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check
 
-.PHONY: run test test-live lint constraints
+.PHONY: run test test-live bench lint constraints
 
 run: .venv/installed  ## Serve the coach. Pass options as ARGS="--port 8080".
 	$(BIN)/ayumi serve $(ARGS)
@@ -12,6 +12,10 @@ test: .venv/installed-dev
 
 test-live: .venv/installed-dev  ## One turn against the model that the environment names.
 	$(BIN)/pytest -m live -s
+
+bench: .venv/installed  ## Needs Node and npm, to run @aigne/core beside it.
+	npm install --prefix benchmarks --no-package-lock --ignore-scripts --silent
+	$(BIN)/python benchmarks/teams.py
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check

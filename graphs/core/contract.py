@@ -27,7 +27,7 @@ class Schema:
     def apply(self, data: Json) -> Json:
         """The data with the schema's defaults, once it has passed."""
         shaped: Json = _shaped(self.definition, data, top=True)
-        if error := next(self._validator.iter_errors(shaped), None):
+        if error := next(filter(_counts, self._validator.iter_errors(shaped)), None):
             # The library's other messages quote the value, which may be someone's words.
             names_keys = error.validator in ("required", "additionalProperties")
             rule = error.message if names_keys else f"it must meet {error.validator}: {error.validator_value}"
@@ -47,13 +47,18 @@ def with_defaults(defaults: Json, input: Json) -> Json:
     return filled
 
 
+def _counts(error: Any) -> bool:
+    """`nullable: true` is OpenAPI's, not JSON Schema's, but agent files use it."""
+    return not (error.instance is None and isinstance(error.schema, dict) and error.schema.get("nullable"))
+
+
 def _shaped(schema: Any, data: Any, *, top: bool = False) -> Any:
     """Add defaults and, below the top level, remove the fields that the schema does not declare."""
     if not isinstance(schema, dict):
         return data
     if isinstance(data, list) and "items" in schema:
         return [_shaped(schema["items"], item) for item in data]
-    if not (isinstance(data, dict) and (properties := schema.get("properties"))):
+    if not (isinstance(data, dict) and isinstance(properties := schema.get("properties"), dict)):
         return data
     defaults = {
         name: part["default"] for name, part in properties.items() if isinstance(part, dict) and "default" in part

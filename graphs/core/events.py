@@ -14,7 +14,8 @@ def fold(result: Json, event: Json) -> Json:
     """Apply an event to `result`, in place."""
     delta = event.get("delta") or {}
     for name, piece in (delta.get("text") or {}).items():
-        result[name] = (result.get(name) or "") + (piece or "")
+        if piece:
+            result[name] = (result.get(name) or "") + piece
     result.update(delta.get("json") or {})
     return result
 

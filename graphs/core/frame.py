@@ -31,7 +31,7 @@ class Frame(NamedTuple):
             self.on_progress({"progress": {"event": event, "path": list(self.path)}})
 
     def write_text(self, name: str, piece: str) -> None:
-        if self.stream and name not in self.hidden:
+        if self.stream and piece and name not in self.hidden:
             self.stream.text(self, name, piece)
 
     def write_values(self, values: Json) -> None:

@@ -72,7 +72,8 @@ class ScriptedModel(ThreadingHTTPServer):
 
 class _Handler(BaseHTTPRequestHandler):
     def do_POST(self):
-        answer = self.server.answer(json.loads(self.rfile.read(int(self.headers["Content-Length"]))))
+        request = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
+        answer = self.server.answer(request)
         if isinstance(answer, Fails):
             return self._send(answer.status, {"error": {"message": answer.message}})
         if answer.wait:
@@ -80,13 +81,23 @@ class _Handler(BaseHTTPRequestHandler):
         message = {"role": "assistant", "content": answer.content} | answer.extra
         choice = {"index": 0, "message": message, "finish_reason": answer.finish}
         usage = {"prompt_tokens": 100, "completion_tokens": 10, "total_tokens": 110}
+        if request.get("stream"):
+            return self._stream(answer, usage)
         return self._send(200, {"id": "1", "model": "scripted", "choices": [choice], "usage": usage})
 
+    def _stream(self, answer, usage):
+        """A character at a time."""
+        calls = [call | {"index": index} for index, call in enumerate(answer.extra.get("tool_calls", []))]
+        deltas = [{"role": "assistant", "tool_calls": calls}, *({"content": piece} for piece in answer.content or "")]
+        chunks = [{"choices": [{"index": 0, "delta": delta}]} for delta in deltas]
+        chunks += [{"choices": [{"index": 0, "delta": {}, "finish_reason": answer.finish}], "usage": usage}]
+        self._send(200, "".join(f"data: {json.dumps(chunk)}\n\n" for chunk in chunks) + "data: [DONE]\n\n")
+
     def _send(self, status, body):
-        data = json.dumps(body).encode()
+        data = (body if isinstance(body, str) else json.dumps(body)).encode()
         with suppress(ConnectionError):  # The caller may have timed out, or been killed.
             self.send_response(status)
-            self.send_header("Content-Type", "application/json")
+            self.send_header("Content-Type", "text/event-stream" if isinstance(body, str) else "application/json")
             self.send_header("Content-Length", str(len(data)))
             self.send_header("Retry-After-Ms", "1")
             self.end_headers()

@@ -2,16 +2,10 @@
 
 import pytest
 
-from graphs.core import AyumiError, fold
+from graphs.core import AyumiError
 from graphs.teams import load_agent
+from tests.support.streams import streamed
 from tests.support.students import cases
-
-
-async def streamed(agent, input):
-    result = {}
-    async for event in agent.astream(input):
-        fold(result, event)
-    return result
 
 
 @pytest.mark.parametrize("run", [lambda agent, input: agent.ainvoke(input), streamed], ids=["invoke", "stream"])

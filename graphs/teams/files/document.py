@@ -62,7 +62,9 @@ def read_document(file: Path) -> tuple[Any, Place]:
     text = read_text(file, MAX_FILE_BYTES)
     if file.suffix == ".json":
         return parse_json(text, str(file), "config"), Place(file)
-    builder = _Builder(file, yaml.parse(text, getattr(yaml, "CSafeLoader", yaml.SafeLoader)))
+    # libyaml is ten times faster, but refuses an emoji that is escaped as JSON escapes it.
+    fast = yaml.__with_libyaml__ and not re.search(r"\\u[dD][89abAB]", text)
+    builder = _Builder(file, _events(text, yaml.CSafeLoader if fast else yaml.SafeLoader))
     try:
         return builder.document(), Place(file, builder.lines)
     except yaml.YAMLError as error:
@@ -74,6 +76,13 @@ def read_document(file: Path) -> tuple[Any, Place]:
         raise AyumiError(
             "config", f"{file}:{mark.line + 1 if mark else 1}: Not valid YAML: {problem}. {remedy}"
         ) from None
+
+
+def _events(text: str, parser: Any) -> Iterator[Any]:
+    for event in yaml.parse(text, parser):
+        if isinstance(event, yaml.ScalarEvent) and event.style == '"':
+            event.value = event.value.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+        yield event
 
 
 class _Anchor(NamedTuple):

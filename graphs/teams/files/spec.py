@@ -24,10 +24,13 @@ _UNSUPPORTED = {
 }
 _COSMETIC = {"task_title", "task_render_mode", "cache_control"}
 
-Whole = Annotated[
-    int, BeforeValidator(lambda v: int(v) if isinstance(v, str) and v.isdecimal() and not v.isascii() else v)
-]
-"""A whole number, which may have been typed in full-width digits."""
+
+def _whole(value: Any) -> Any:
+    full_width = isinstance(value, str) and value.isdecimal() and not value.isascii()
+    return int(value) if full_width or (isinstance(value, float) and value.is_integer()) else value
+
+
+Whole = Annotated[int, BeforeValidator(_whole)]
 
 
 class Spec(BaseModel):

@@ -1,0 +1,83 @@
+import json
+import subprocess
+import sys
+from collections import Counter
+
+import pytest
+from langgraph.checkpoint.memory import InMemorySaver
+
+from graphs.core import AyumiError, Deps
+from graphs.teams import FunctionAgent, TeamAgent
+
+# Uneven items, each through an inner team: the shape in which checkpoints kept by call order land in the wrong slots.
+PROGRAM = """
+import asyncio, json, os, signal, sys
+from langgraph.checkpoint.sqlite.aio import AsyncSqliteSaver
+from graphs.core import Deps
+from graphs.teams import TeamAgent
+
+def ran(what):
+    os.write(2, f"{what}\\n".encode())
+
+async def make(input):
+    ran("make")
+    return {"rows": [{"n": n} for n in range(40)]}
+
+async def square(input):
+    ran(input["n"])
+    if input["n"] == 25 and sys.argv[1] == "die":
+        os.kill(os.getpid(), signal.SIGKILL)
+    await asyncio.sleep(input["n"] * 7 % 5 / 200)
+    return {"square": input["n"] ** 2}
+
+async def main():
+    async with AsyncSqliteSaver.from_conn_string("run.db") as saver:
+        team = TeamAgent([make, TeamAgent([TeamAgent([square])], iterate_on="rows", concurrency=4)])
+        result = await team.arun({}, deps=Deps(checkpointer=saver, run_id="job"))
+        print(json.dumps([result.output, [call["item"] for call in result.record["calls"][1]["calls"]]]))
+
+asyncio.run(main())
+"""
+
+
+def test_after_a_kill_each_result_is_in_its_slot_and_only_items_in_flight_repeat(tmp_path):
+    killed, resumed, repeated = (
+        subprocess.run([sys.executable, "-c", PROGRAM, fate], cwd=tmp_path, capture_output=True, text=True)
+        for fate in ("die", "live", "live")
+    )
+    assert killed.returncode == -9
+    assert json.loads(resumed.stdout) == [{"rows": [{"square": n**2} for n in range(40)]}, list(range(40))]
+    runs = Counter((killed.stderr + resumed.stderr).split())
+    assert (runs["make"], runs["25"]) == (1, 2)
+    assert sum(runs.values()) <= 1 + 40 + 4
+    assert (repeated.stdout, repeated.stderr) == (resumed.stdout, "")
+
+
+async def test_a_failed_round_goes_on_from_its_own_items_and_branches():
+    calls = []
+
+    async def double(input):
+        calls.append(input["n"])
+        if input["n"] == 6 and calls.count(6) == 1:
+            raise ConnectionError
+        return {"n": input["n"] * 2}
+
+    async def other(_):
+        calls.append("other")
+        return {"secret": 1}
+
+    review = {"reviewer": lambda input: {"ok": input["rows"][0]["n"] == 4}, "is_approved": "ok"}
+    rounds = TeamAgent([double], iterate_on="rows", reflection=review)
+    team = TeamAgent([FunctionAgent(other, drop=["secret"]), TeamAgent([rounds, other], mode="parallel")])
+    input, deps = {"rows": [{"n": 1}, {"n": 3}]}, Deps(checkpointer=InMemorySaver(), run_id="job")
+    with pytest.raises(AyumiError):
+        await team.ainvoke(input, deps=deps)
+    assert await team.ainvoke(input, deps=deps) == {"rows": [{"n": 4}, {"n": 12}], "secret": 1}
+    assert Counter(calls) == {"other": 2, 1: 1, 3: 1, 2: 1, 6: 2}
+
+
+async def test_a_run_id_belongs_to_its_tenant():
+    team, saver = TeamAgent([lambda input: input]), InMemorySaver()
+    for tenant in ("north", "south"):
+        deps = Deps(tenant=tenant, checkpointer=saver, run_id="job")
+        assert await team.ainvoke({"from": tenant}, deps=deps) == {"from": tenant}
