@@ -34,7 +34,7 @@ def rows(count: int) -> dict[str, Any]:
     return {"rows": [{"n": n} for n in range(count)]}
 
 
-def cpu_ms(team: TeamAgent, input: dict[str, Any], repeats: int) -> float:
+def cpu_ms(team: Any, input: dict[str, Any], repeats: int) -> float:
     """The median of three batches, after one to warm up."""
 
     async def batch() -> float:
@@ -55,6 +55,10 @@ def beside_aigne() -> Iterator[Row]:
             team = TeamAgent([member] * members, mode=mode, iterate_on="rows" if items else None)
             ours = cpu_ms(team, rows(items), repeats)
             yield Row(f"{name}, {kind}: CPU / AIGNE's", f"{ours:.2f} / {theirs:.2f} ms", ours / theirs, 1)
+        if not items:
+            graph = TeamAgent([noop] * members, mode=mode).graph
+            ours = cpu_ms(graph, {"values": {}}, repeats)
+            yield Row(f"{name}, through `.graph`: CPU / AIGNE's", f"{ours:.2f} / {theirs:.2f} ms", ours / theirs, 1)
 
 
 def growth() -> Iterator[Row]:

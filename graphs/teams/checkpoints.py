@@ -9,7 +9,6 @@ from typing import Any, Self
 from langchain_core.runnables import RunnableConfig
 from langchain_core.runnables.config import var_child_runnable_config
 from langgraph.checkpoint.base import BaseCheckpointSaver, empty_checkpoint
-from langgraph.config import get_config
 
 from graphs.core.errors import AyumiError
 from graphs.core.frame import Frame
@@ -19,19 +18,20 @@ from graphs.teams.state import TeamGraph, call_graph
 _CHECKPOINTER = "__pregel_checkpointer"  # Where LangGraph hands a graph's checkpointer to its nodes.
 
 
-async def run_team(graph: TeamGraph, input: Json, frame: Frame) -> Mapping[str, Any]:
-    deps, outermost = frame.deps, len(frame.path) == 1
-    if not frame.resumable:
-        with without_checkpoints():
-            return await call_graph(graph, input, frame)
-    if deps.checkpointer is None or not outermost:
-        return await call_graph(graph, input, frame)
-    if deps.run_id is None:
+async def run_saved(graph: TeamGraph, input: Json, frame: Frame, saver: BaseCheckpointSaver[Any]) -> Mapping[str, Any]:
+    """Run the outermost team with a checkpointer, from where it stopped if its run has been started before."""
+    if frame.deps.run_id is None:
         raise AyumiError("config", "A checkpointer needs a run_id in Deps, to name the run that it saves.")
     # A checkpointer checks no ownership, so the tenant is part of the thread's name.
-    config = RunnableConfig(configurable={"thread_id": json.dumps([deps.tenant, deps.run_id])})
-    started = await deps.checkpointer.aget_tuple(config)
-    return await call_graph(graph.copy({"checkpointer": deps.checkpointer}), None if started else input, frame, config)
+    config = RunnableConfig(configurable={"thread_id": json.dumps([frame.deps.tenant, frame.deps.run_id])})
+    started = await saver.aget_tuple(config)
+    return await call_graph(graph.copy({"checkpointer": saver}), None if started else input, frame, config)
+
+
+def node_config() -> Json:
+    """LangGraph's settings for the node that is running, or nothing outside a graph."""
+    settings = (var_child_runnable_config.get() or {}).get("configurable", {})
+    return settings if "checkpoint_ns" in settings else {}
 
 
 @contextmanager
@@ -61,7 +61,7 @@ class ItemLog:
 
     @classmethod
     async def of_this_node(cls) -> Self | None:
-        node = get_config()["configurable"]
+        node = node_config()
         if not isinstance(saver := node.get(_CHECKPOINTER), BaseCheckpointSaver):
             return None
         # A node's namespace holds its task's id, which is the same after a restart and new in each round.

@@ -7,9 +7,10 @@ from graphs.core.errors import AyumiError
 from graphs.core.frame import Frame
 from graphs.core.scope import Call, Json
 from graphs.teams.checkpoints import ItemLog, without_checkpoints
-from graphs.teams.modes import Stages, node_name, together
+from graphs.teams.modes import node_name
 from graphs.teams.sharing import FrozenList, copied, shared
-from graphs.teams.state import Node, TeamGraph, TeamState, Update
+from graphs.teams.stages import Stages, together
+from graphs.teams.state import Node, TeamState, Update
 
 MAX_ITEMS = 100_000
 _ITEMS_BETWEEN_YIELDS = 50
@@ -76,8 +77,10 @@ class Iteration:
                 raise error.at((*frame.path, f"{self.key}[{index}]"))
         return items
 
-    def graph(self, name: str) -> TeamGraph:
-        return Stages([[Node(node_name(f"each of {self.key}"), self.run, self.members.graph(name))]]).graph(name)
+    def stages(self) -> Stages:
+        return Stages(
+            self.members.name, [[Node(node_name(f"each of {self.key}"), self.run, lambda: self.members.graph)]]
+        )
 
 
 def _revise(items: list[Json], index: int, item: Json) -> None:

@@ -12,7 +12,8 @@ from graphs.core.frame import Frame
 from graphs.core.scope import Json
 from graphs.teams.functions import Member, as_agent
 from graphs.teams.modes import node_names
-from graphs.teams.state import Node, TeamGraph, TeamState, Update, call_graph, compiled, new_graph
+from graphs.teams.stages import Stages
+from graphs.teams.state import Node, TeamGraph, TeamState, Update, compiled, new_graph
 
 MAX_ITERATIONS = 1_000
 
@@ -37,12 +38,12 @@ class Reflection:
         verdict = await verdict if inspect.isawaitable(verdict) else verdict
         return bool(verdict) and not (isinstance(verdict, str) and verdict.strip().lower() == "false")
 
-    def graph(self, name: str, team: TeamGraph, iterate_on: str | None) -> TeamGraph:
+    def graph(self, team: Stages, iterate_on: str | None) -> TeamGraph:
         reviewer = as_agent(self.reviewer)
 
         async def work(state: TeamState, frame: Frame) -> Update:
             values = state["values"] | _next_items(state, iterate_on)
-            done = await call_graph(team, values, frame.inner(resumable=frame.resumable))
+            done = await team.run(values, frame.inner(resumable=frame.resumable))
             items = values[iterate_on] if iterate_on else []
             return {"values": done["output"], "output": done["output"], "record": done["record"], "items": items}
 
@@ -60,9 +61,9 @@ class Reflection:
             return END if state["approved"] or state["rounds"] == self.max_iterations else "work"
 
         (reviewing,) = node_names([reviewer], taken=["work"])
-        nodes = [Node("work", work, team), Node(reviewing, review, reviewer.graph)]
+        nodes = [Node("work", work, lambda: team.graph), Node(reviewing, review, lambda: reviewer.graph)]
         graph = new_graph(nodes).add_edge(START, "work").add_edge("work", reviewing)
-        return compiled(graph.add_conditional_edges(reviewing, again, ["work", END]), nodes, name)
+        return compiled(graph.add_conditional_edges(reviewing, again, ["work", END]), nodes, team.name)
 
 
 def _next_items(state: TeamState, key: str | None) -> Json:

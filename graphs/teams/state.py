@@ -41,8 +41,8 @@ Update = dict[str, Any]
 class Node:
     name: str
     run: Callable[[TeamState, Frame], Coroutine[Any, Any, Update]]
-    subgraph: Any = None
-    """The graph that the node calls, for LangGraph to draw and inspect."""
+    subgraph: Callable[[], Any] = lambda: None
+    """Gives the graph that the node calls, for LangGraph to draw and inspect."""
 
 
 def new_graph(nodes: list[Node]) -> StateGraph[TeamState, Deps, TeamInput, TeamState]:
@@ -55,7 +55,7 @@ def new_graph(nodes: list[Node]) -> StateGraph[TeamState, Deps, TeamInput, TeamS
 def compiled(graph: StateGraph[TeamState, Deps, TeamInput, TeamState], nodes: list[Node], name: str) -> TeamGraph:
     result = graph.compile(name=name)
     for node in nodes:
-        result.nodes[node.name].subgraphs = [node.subgraph] if node.subgraph else []
+        result.nodes[node.name].subgraphs = [subgraph] if (subgraph := node.subgraph()) else []
     return result
 
 

@@ -1,6 +1,7 @@
 """A team: reflection around iteration around a mode, compiled to one graph."""
 
 from collections.abc import Awaitable, Callable, Mapping, Sequence
+from contextlib import nullcontext
 from functools import cached_property
 from typing import Any, Literal, Unpack
 
@@ -8,12 +9,13 @@ from graphs.core.agent import Agent, AgentOptions
 from graphs.core.errors import AyumiError
 from graphs.core.frame import Frame
 from graphs.core.scope import Json, Scope, replace_record
-from graphs.teams.checkpoints import run_team
+from graphs.teams.checkpoints import run_saved, without_checkpoints
 from graphs.teams.functions import Member, as_agent
 from graphs.teams.iterate import Iteration
 from graphs.teams.modes import ProcessMode, parallel, sequential
 from graphs.teams.reflection import Reflection
-from graphs.teams.state import TeamGraph, Update, in_frame
+from graphs.teams.stages import Stages
+from graphs.teams.state import TeamGraph, Update, call_graph, in_frame
 
 
 class TeamAgent(Agent):
@@ -50,18 +52,18 @@ class TeamAgent(Agent):
 
     @cached_property
     def graph(self) -> TeamGraph:
+        return self.reflection.graph(self._stages, self.iterate_on) if self.reflection else self._stages.graph
+
+    @cached_property
+    def _stages(self) -> Stages:
         _require(bool(self.skills), f"The team {self.name} has no members. List at least one under skills.")
         if self.mode is ProcessMode.parallel:
-            members = parallel(self.skills, on_conflict=self.on_conflict)
+            members = parallel(self.name, self.skills, on_conflict=self.on_conflict)
         else:
-            members = sequential(self.skills, all_outputs=self.include_all_steps_output)
+            members = sequential(self.name, self.skills, all_outputs=self.include_all_steps_output)
         if self.iterate_on:
-            work = Iteration(members, self.iterate_on, self.concurrency, self.iterate_with_previous_output).graph(
-                self.name
-            )
-        else:
-            work = members.graph(self.name)
-        return self.reflection.graph(self.name, work, self.iterate_on) if self.reflection else work
+            return Iteration(members, self.iterate_on, self.concurrency, self.iterate_with_previous_output).stages()
+        return members
 
     def as_node(self) -> Callable[..., Awaitable[Update]]:
         """The team as a node for your own graph over `Scope`. Unlike `.graph`, it returns only its own writes."""
@@ -73,7 +75,13 @@ class TeamAgent(Agent):
         return in_frame(run)
 
     async def _work(self, input: Json, frame: Frame) -> Any:
-        state = await run_team(self.graph, input, frame)
+        with nullcontext() if frame.resumable else without_checkpoints():
+            if frame.deps.checkpointer and len(frame.path) == 1:
+                state = await run_saved(self.graph, input, frame, frame.deps.checkpointer)
+            elif self.reflection:
+                state = await call_graph(self.graph, input, frame)
+            else:
+                state = await self._stages.run(input, frame)
         replace_record(state["record"])  # It is in order, and holds the calls from before a restart.
         if frame.scope is not None:
             frame.scope["values"] = state["values"]

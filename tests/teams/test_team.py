@@ -8,6 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from langchain_core.runnables import RunnableLambda
 from langchain_core.tools import tool
+from langgraph.checkpoint.memory import InMemorySaver
 from langgraph.graph import START, StateGraph
 
 from graphs.core import AyumiError, AyumiWarning, Deps, Retry, Scope
@@ -308,6 +309,8 @@ AGENTS = st.recursive(
 
 
 @given(AGENTS)
-def test_folding_the_deltas_gives_the_result(agent):
+def test_the_folded_deltas_and_the_checkpointed_graph_give_the_same_result(agent):
     with warnings.catch_warnings(action="ignore", category=AyumiWarning):
-        assert asyncio.run(streamed(agent, rows(2))) == asyncio.run(agent.ainvoke(rows(2)))
+        result = asyncio.run(agent.ainvoke(rows(2)))
+        assert asyncio.run(streamed(agent, rows(2))) == result
+        assert asyncio.run(streamed(agent, rows(2), deps=Deps(checkpointer=InMemorySaver(), run_id="1"))) == result
