@@ -70,12 +70,12 @@ def agent_files(folder: Path) -> list[Path]:
     return [
         file
         for file in sorted(folder.iterdir())
-        if file.suffix in YAML and _peek(file).get("type") not in _SCHEMA_TYPES
+        if file.suffix.lower() in YAML and _peek(file).get("type") not in _SCHEMA_TYPES
     ]
 
 
 def _names(file: Path) -> list[str]:
-    options = _peek(file) if file.suffix in YAML else {}
+    options = _peek(file) if file.suffix.lower() in YAML else {}
     aliases = options.get("alias")
     return [str(options.get("name") or file.stem), file.stem, *(map(str, aliases) if isinstance(aliases, list) else ())]
 

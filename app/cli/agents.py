@@ -88,10 +88,11 @@ def agents(as_json: AsJson = False) -> None:
 @commands.command()
 def graph(agent: FileOrName) -> None:
     """Print an agent's graph as a Mermaid diagram."""
+    from graphs.core.diagram import mermaid
     from graphs.teams import TeamAgent
 
     found = _find(agent)
-    typer.echo((found.graph or TeamAgent([found]).graph).get_graph(xray=True).draw_mermaid())
+    typer.echo(mermaid(found.graph or TeamAgent([found]).graph))
 
 
 def _catalog() -> "Catalog":

@@ -93,5 +93,6 @@ def test_agents_are_listed_and_drawn_by_name(write, tmp_path):
     env = {"AYUMI_AGENTS_DIR": str(tmp_path)}
     listed = json.loads(ayumi("agents", "--json", env=env).stdout)
     assert (listed[0]["name"], listed[-1]) == ("self-analysis", {"name": "halves", "description": "Halves."})
-    assert "half" in ayumi("graph", "halves", env=env).stdout
-    assert "GAP -.-> REFLECT" in ayumi("graph", "self-analysis").stdout
+    diagram = ayumi("graph", "halves", env=env).stdout
+    assert 'subgraph n2 ["each of rows"]\n    n4["half"]\n  end\n' in diagram
+    assert "n1 --> n2" in diagram

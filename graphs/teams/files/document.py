@@ -60,7 +60,7 @@ def option_name(key: str) -> str:
 
 def read_document(file: Path) -> tuple[Any, Place]:
     text = read_text(file, MAX_FILE_BYTES)
-    if file.suffix == ".json":
+    if file.suffix.lower() == ".json":
         return parse_json(text, str(file), "config"), Place(file)
     # libyaml is ten times faster, but refuses an emoji that is escaped as JSON escapes it.
     fast = yaml.__with_libyaml__ and not re.search(r"\\u[dD][89abAB]", text)

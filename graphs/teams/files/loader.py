@@ -140,7 +140,7 @@ class _Loader:
         match function.process:
             case str(body):
                 scripts.describe_javascript(source := {"body": body}, place / "process")
-            case {"keys": keys} if place.file.suffix in JAVASCRIPT:
+            case {"keys": keys} if place.file.suffix.lower() in JAVASCRIPT:
                 source = {"url": scripts.module_url(place.file), "keys": keys}
             case run if callable(run):
                 return FunctionAgent(run, **options)
@@ -160,15 +160,15 @@ class _Loader:
 
 
 def _definition(file: Path, named_at: Place) -> tuple[Any, Place]:
-    if file.suffix in YAML:
+    if file.suffix.lower() in YAML:
         data, place = read_document(file)
         options = {"type": "ai"} | spec.options_of(data, place)
         return {"skills": options.pop("tools", None)} | options, place
-    if file.suffix in JAVASCRIPT:
+    if file.suffix.lower() in JAVASCRIPT:
         return {"type": "function"} | scripts.describe_javascript(
             {"url": scripts.module_url(file)}, Place(file)
         ), Place(file)
-    if file.suffix == ".py":
+    if file.suffix.lower() == ".py":
         return scripts.describe_python(file), Place(file)
     raise named_at.error(f"{file.name} is not an agent file. Use .yaml, .js or .py.")
 

@@ -76,7 +76,7 @@ class TransformAgent(Agent):
 
 def module_url(file: Path) -> str:
     """With the file's time in it, so that Node imports a changed file afresh."""
-    is_module = file.suffix == ".js" and re.search(
+    is_module = file.suffix.lower() == ".js" and re.search(
         r"\bexport\s+default\b|\bas\s+default\b", read_text(file, MAX_FILE_BYTES)
     )
     return f"{file.resolve().as_uri()}?{file.stat().st_mtime_ns}{'&esm' if is_module else ''}"
