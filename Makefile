@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check
 
-.PHONY: run test test-live bench lint constraints
+.PHONY: run test test-live bench lint router-model constraints
 
 run: .venv/installed  ## Serve the coach. Pass options as ARGS="--port 8080".
 	$(BIN)/ayumi serve $(ARGS)
@@ -16,12 +16,16 @@ test-live: .venv/installed-dev  ## One turn against the model that the environme
 bench: .venv/installed  ## Needs Node and npm, to run @aigne/core beside it.
 	npm install --prefix benchmarks --no-package-lock --ignore-scripts --silent
 	$(BIN)/python benchmarks/teams.py
+	$(BIN)/python benchmarks/router.py
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+router-model: .venv/installed-dev  ## Fit the router to its examples again.
+	$(BIN)/python -m graphs.router.fit
 
 constraints:  ## Pin the newest versions that pyproject.toml allows.
 	$(PYTHON) -m venv --clear .venv

@@ -2,12 +2,13 @@
 
 import re
 import sys
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
 from graphs.core.errors import AyumiError
 from graphs.core.scope import Json
-from graphs.core.text import MAX_FILE_BYTES, decode, parse_json, read_text
+from graphs.core.text import MAX_FILE_BYTES, clean, decode, parse_json, read_text
 
 
 def read_transcript(path: Path) -> Any:
@@ -22,7 +23,7 @@ def read_transcript(path: Path) -> Any:
 def read_input(given: str) -> Json:
     """An agent's input from JSON, `@file` or `-`. A `.txt` or `.md` file is the input's `message`."""
     if given == "-":
-        name, text = "standard input", decode(sys.stdin.buffer.read(MAX_FILE_BYTES + 1), "standard input")
+        name, text = "standard input", read_standard_input()
     elif given.startswith("@"):
         name, text = given[1:], read_text(Path(given[1:]).expanduser())
     else:
@@ -32,3 +33,19 @@ def read_input(given: str) -> Json:
     if not isinstance(data := parse_json(text, name), dict):
         raise AyumiError("input_schema", f"""{name} must be a JSON object, such as {{"message": "..."}}.""")
     return data
+
+
+def read_standard_input() -> str:
+    return decode(sys.stdin.buffer.read(MAX_FILE_BYTES + 1), "standard input")
+
+
+def read_requests(path: Path) -> Iterator[tuple[int, str]]:
+    """The lines of a file with their numbers: each is a JSON object with `text`, or else plain text."""
+    text = read_standard_input() if str(path) == "-" else read_text(path)
+    is_json = path.suffix.lower() in (".jsonl", ".ndjson", ".json") or re.match(r'\s*\{\s*"', text)
+    for number, line in enumerate(text.split("\n"), 1):
+        if clean(line):
+            row = parse_json(line, str(path), line=number) if is_json else {"text": line}
+            if not (isinstance(row, dict) and isinstance(row.get("text"), str)):
+                raise AyumiError("input_schema", f"""{path}:{number}: a line must be like {{"text": "..."}}.""")
+            yield number, row["text"]

@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import Literal
 
 import platformdirs
-from pydantic import Field, SecretStr, ValidationError
+from pydantic import DirectoryPath, Field, SecretStr, ValidationError
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
 from graphs.core.errors import AyumiError
@@ -21,6 +21,9 @@ class Settings(BaseSettings):
     openai_base_url: str | None = Field(default=None, validation_alias="OPENAI_BASE_URL", pattern=r"^https?://")
     planning: Literal["auto", "always"] = "auto"
     agents_dir: Path | None = None
+    workspace: DirectoryPath | None = None
+    context7: SecretStr | None = None
+    serena: SecretStr | None = None
     helplines_file: Path | None = None
     allow_keyless: bool = False
     allowed_hosts: str = ""

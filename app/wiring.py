@@ -9,6 +9,7 @@ from langchain_core.language_models import BaseChatModel
 
 from app.db.engine import Database, database_url
 from app.db.migrate import upgrade
+from app.db.routing import SqlRouting
 from app.db.sessions import SqlSessions
 from app.models import configured_model, named_model
 from app.settings import Settings
@@ -35,16 +36,20 @@ async def open_database(settings: Settings, url: str | None = None) -> AsyncIter
 
 @asynccontextmanager
 async def open_services(
-    settings: Settings, *, url: str | None = None, model: str | BaseChatModel | None = None
+    settings: Settings, *, url: str | None = None, model: str | BaseChatModel | None = None, use_model: bool = True
 ) -> AsyncIterator[Services]:
     if not isinstance(model, BaseChatModel):
-        model = named_model(model, settings) if model else configured_model(settings)
+        model = named_model(model, settings) if model else configured_model(settings) if use_model else None
     helplines = read_text(settings.helplines_file).strip() if settings.helplines_file else None
+    servers = {"context7": settings.context7, "serena": settings.serena}
     async with open_database(settings, url) as database:
         deps = Deps(
             model=model,
             models=cache(partial(named_model, settings=settings)),
             sessions=SqlSessions(database),
+            routing=SqlRouting(database),
+            workspace=settings.workspace,
+            mcp_servers={name: address.get_secret_value() for name, address in servers.items() if address},
             planning=settings.planning,
             helplines=helplines,
         )

@@ -1,13 +1,14 @@
 """Every agent by name: the built-in ones, and the files in a folder. Each is loaded when it is first asked for."""
 
 import warnings
-from collections.abc import Callable, Iterator, Mapping
-from functools import partial
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from functools import cached_property, partial
 from pathlib import Path
 
 import prompts
 from graphs.core.agent import Agent
 from graphs.core.errors import AyumiError, AyumiWarning
+from graphs.router import Router
 from graphs.teams.files.document import read_document
 from graphs.teams.files.loader import YAML, load_agent
 from graphs.teams.files.project import Project
@@ -18,11 +19,13 @@ _SCHEMA_TYPES = ("object", "array", "string", "number", "integer", "boolean")
 
 class Catalog(Mapping[str, Agent]):
     def __init__(self, folder: Path | None = None) -> None:
-        self._makers: dict[str, Callable[[], Agent]] = {"self-analysis": _coach}
+        self._makers: dict[str, Callable[[], Agent]] = {"self-analysis": _coach, "router": lambda: self.router}
         self._made: dict[str, Agent | None] = {}
         self._aliases: dict[str, str] = {}
+        self._with_examples: list[str] = []
         for file in (*agent_files(prompts.ROOT / "agents"), *(agent_files(folder) if folder else ())):
-            name, *aliases = _names(file)
+            options = _peek(file) if file.suffix.lower() in YAML else {}
+            name, *aliases = _names(file, options)
             if name in self._makers:
                 warnings.warn(
                     f"{file}: The name {name} is taken, so this file is left out.", AyumiWarning, stacklevel=1
@@ -30,6 +33,20 @@ class Catalog(Mapping[str, Agent]):
                 continue
             self._makers[name] = partial(load_agent, file, agents=self)
             self._aliases |= dict.fromkeys(aliases, name)
+            if file.suffix.lower() not in YAML or options.get("examples"):
+                self._with_examples.append(name)
+
+    @cached_property
+    def router(self) -> Router:
+        return Router(self, lambda: [agent for agent in self.loadable(self._with_examples) if agent.examples])
+
+    def loadable(self, names: Iterable[str]) -> Iterator[Agent]:
+        """The agents, with a warning in place of each one that is broken."""
+        for name in names:
+            try:
+                yield self[name]
+            except AyumiError as error:
+                warnings.warn(str(error), AyumiWarning, stacklevel=1)
 
     def named(self, name: str) -> Agent:
         if name not in self:
@@ -74,8 +91,7 @@ def agent_files(folder: Path) -> list[Path]:
     ]
 
 
-def _names(file: Path) -> list[str]:
-    options = _peek(file) if file.suffix.lower() in YAML else {}
+def _names(file: Path, options: Mapping[str, object]) -> list[str]:
     aliases = options.get("alias")
     return [str(options.get("name") or file.stem), file.stem, *(map(str, aliases) if isinstance(aliases, list) else ())]
 

@@ -13,10 +13,12 @@ from sqlalchemy import select
 
 from app.api.server import create_app
 from app.db.tables import Base
+from app.models import configured_model, named_model
 from app.settings import Settings
 from app.wiring import open_database, open_services
+from graphs.core import Deps
 from tests.support.model import ScriptedModel
-from tests.support.programs import Postgres, Server
+from tests.support.programs import Postgres, Server, require
 from tests.support.students import Visit
 
 TODAY = date(2026, 10, 1)
@@ -46,6 +48,11 @@ def model(environment, monkeypatch):
         server.shutdown()
     assert not server.unexpected, "the model was called more often than scripted"
     assert not server.replies, "the model was called less often than scripted"
+
+
+@pytest.fixture
+def deps(model):
+    return Deps(model=configured_model(Settings()), models=lambda name: named_model(name, Settings()))
 
 
 @pytest.fixture(scope="session")
@@ -114,3 +121,18 @@ def stored():
         return json.dumps(rows, ensure_ascii=False, default=str)
 
     return stored
+
+
+@pytest.fixture
+def write(tmp_path):
+    """Write files, and return the path of the first."""
+
+    def write(files):
+        if any(name.endswith("js") or "type: function" in str(text) for name, text in files.items()):
+            require("node")
+        for name, text in files.items():
+            (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+            (tmp_path / name).write_bytes(text if isinstance(text, bytes) else text.encode())
+        return tmp_path / next(iter(files))
+
+    return write

@@ -10,11 +10,12 @@ from fastapi.exceptions import RequestValidationError
 from fastapi.staticfiles import StaticFiles
 from starlette.exceptions import HTTPException
 
-from app.api import errors, sessions
+from app.api import errors, routing, sessions
 from app.api.guard import Guard, is_loopback
 from app.settings import Settings
 from app.web import pages
 from app.wiring import Services, open_services
+from graphs.catalog import Catalog
 from graphs.core.errors import AyumiError
 from graphs.self_analysis.coach import Coach
 from graphs.self_analysis.graph import build_graph
@@ -23,11 +24,13 @@ from graphs.self_analysis.graph import build_graph
 def create_app(settings: Settings, services: Services) -> FastAPI:
     # FastAPI's documentation pages load their scripts from a CDN.
     app = FastAPI(title="Ayumi", version=version("ayumi"), docs_url=None, redoc_url=None)
+    app.state.services, app.state.catalog = services, Catalog(settings.agents_dir)
     app.state.coach = Coach(build_graph(), services.deps)
     app.add_middleware(Guard, settings=settings)
     for kind in (HTTPException, RequestValidationError):
         app.add_exception_handler(kind, errors.handle)
     app.include_router(sessions.router)
+    app.include_router(routing.router)
     app.include_router(pages.router)
     app.mount("/static", StaticFiles(packages=[("app.web", "static")]))
 

@@ -5,7 +5,7 @@ import warnings
 
 import typer
 
-from app.cli import agents, coach, service
+from app.cli import agents, coach, routing, service
 
 cli = typer.Typer(
     help="A self-hosted agent service on LangGraph.",
@@ -16,6 +16,7 @@ cli = typer.Typer(
 )
 cli.add_typer(service.commands)
 cli.add_typer(coach.commands)
+cli.add_typer(routing.commands)
 cli.add_typer(agents.commands)
 
 _BAD_INPUT = ("config", "input_schema", "bad_item", "too_large", "not_found")

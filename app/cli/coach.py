@@ -7,11 +7,12 @@ from typing import TYPE_CHECKING, Annotated, TypeVar
 
 import typer
 
+from app.cli.options import AsJson, with_services
+
 if TYPE_CHECKING:
     from graphs.self_analysis.coach import Coach
 
 T = TypeVar("T")
-AsJson = Annotated[bool, typer.Option("--json", help="Print JSON alone.")]
 
 commands = typer.Typer()
 
@@ -67,15 +68,7 @@ def report(
 
 
 def _with_coach(action: Callable[["Coach"], Awaitable[T]]) -> T:
-    import asyncio
-
-    from app.settings import read_settings
-    from app.wiring import open_services
     from graphs.self_analysis.coach import Coach
     from graphs.self_analysis.graph import build_graph
 
-    async def run() -> T:
-        async with open_services(read_settings()) as services:
-            return await action(Coach(build_graph(), services.deps))
-
-    return asyncio.run(run())
+    return with_services(lambda services: action(Coach(build_graph(), services.deps)))

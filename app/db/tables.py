@@ -3,8 +3,11 @@
 from datetime import datetime
 from typing import Any
 
-from sqlalchemy import JSON, DateTime, ForeignKeyConstraint, Text, func
+from sqlalchemy import JSON, BigInteger, DateTime, ForeignKeyConstraint, Index, Integer, Text, func, text
 from sqlalchemy.orm import DeclarativeBase, Mapped, declared_attr, mapped_column
+
+_SERIAL = BigInteger().with_variant(Integer, "sqlite")  # SQLite numbers only an INTEGER key by itself.
+_RAN = "success IS NOT NULL"
 
 
 class Base(DeclarativeBase):
@@ -63,3 +66,29 @@ class SelfAnalysisNote(SessionPart):
     step: Mapped[str]
     kind: Mapped[str]
     content: Mapped[str]
+
+
+class RoutingSelection(Base):
+    """A decision, or with `success` the outcome of running it."""
+
+    __tablename__ = "routing_selections"
+    __table_args__ = (Index("routing_runs", "tenant", "id", sqlite_where=text(_RAN), postgresql_where=text(_RAN)),)
+
+    id: Mapped[int] = mapped_column(_SERIAL, primary_key=True)
+    tenant: Mapped[str]
+    agent: Mapped[str | None]
+    intent: Mapped[str]
+    confidence: Mapped[float]
+    seconds: Mapped[float]
+    success: Mapped[bool | None]
+    created_at: Mapped[datetime] = mapped_column(server_default=func.now())
+
+
+class RoutingCorrection(Base):
+    __tablename__ = "routing_corrections"
+
+    id: Mapped[int] = mapped_column(_SERIAL, primary_key=True)
+    tenant: Mapped[str] = mapped_column(index=True)
+    text: Mapped[str]
+    agent: Mapped[str | None]
+    created_at: Mapped[datetime] = mapped_column(server_default=func.now())

@@ -4,6 +4,7 @@ import asyncio
 import random
 from abc import ABC, abstractmethod
 from collections.abc import AsyncIterator, Callable, Mapping, Sequence
+from contextlib import AsyncExitStack
 from dataclasses import dataclass
 from typing import Any, NamedTuple, TypedDict
 
@@ -41,6 +42,7 @@ class AgentOptions(TypedDict, total=False):
 
     name: str
     description: str
+    examples: Sequence[str]
     reads: Sequence[str] | None
     output_key: str | None
     drop: Sequence[str]
@@ -60,6 +62,7 @@ class Agent(ABC):
         *,
         name: str,
         description: str = "",
+        examples: Sequence[str] = (),
         reads: Sequence[str] | None = None,
         output_key: str | None = None,
         drop: Sequence[str] = (),
@@ -69,7 +72,7 @@ class Agent(ABC):
         include_input_in_output: bool = False,
         retry_on_error: Retry | bool = False,
     ) -> None:
-        self.name, self.description = name, description
+        self.name, self.description, self.examples = name, description, examples
         self.reads, self.output_key, self.drop = reads, output_key, frozenset(drop)
         self.default_input, self.include_input_in_output = default_input or {}, include_input_in_output
         self.input_schema = Schema(input_schema, "input_schema") if input_schema else None
@@ -78,6 +81,17 @@ class Agent(ABC):
 
     @abstractmethod
     async def _work(self, input: Json, frame: Frame) -> Any: ...
+
+    @property
+    def parameters(self) -> Json:
+        """The JSON Schema of what a model gives it, as a tool."""
+        if self.input_schema:
+            return self.input_schema.definition
+        return {"type": "object", "properties": {key: {} for key in self.reads or ()}}
+
+    async def offer(self, deps: Deps, stack: AsyncExitStack) -> list["Agent"]:
+        """The tools that it stands for in this run, which work until `stack` closes."""
+        return [self]
 
     async def ainvoke(self, input: Json, *, deps: Deps | None = None) -> Json:
         return (await self.arun(input, deps=deps)).output

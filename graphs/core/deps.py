@@ -1,16 +1,27 @@
 """Deps: what a run may use. It reaches nodes as LangGraph's runtime context, and is never saved."""
 
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable, Mapping
 from dataclasses import dataclass, field
 from datetime import date
-from typing import TYPE_CHECKING, Any, Literal
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Literal, TypedDict
 
 from graphs.core.errors import AyumiError
+from graphs.core.routing import MemoryRouting, RoutingStore
 from graphs.core.sessions import MemorySessions, SessionStore
 
 if TYPE_CHECKING:
     from langchain_core.language_models import BaseChatModel
     from langgraph.checkpoint.base import BaseCheckpointSaver
+
+
+class Approval(TypedDict):
+    """Something that a tool wants to do."""
+
+    kind: Literal["edit", "command"]
+    title: str
+    detail: str
+    """The diff, or the command line."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -23,6 +34,13 @@ class Deps:
     run_id: str | None = None
     """With a checkpointer, a team saves its progress under this id, and goes on from there when given it again."""
     sessions: SessionStore = field(default_factory=MemorySessions)
+    routing: RoutingStore = field(default_factory=MemoryRouting)
+    workspace: Path | None = None
+    """The folder that file tools work in. Without one, a model is not offered them."""
+    approve: Callable[[Approval], Awaitable[bool]] | None = None
+    """Asked before each edit and command. Without it, they are refused."""
+    mcp_servers: Mapping[str, str] = field(default_factory=dict)
+    """The URL or command line of `context7` and `serena`, where they are in use."""
     planning: Literal["auto", "always"] = "auto"
     """Whether the coach asks the model for a plan on the turns that need one, or on every turn."""
     helplines: str | None = None
@@ -36,3 +54,7 @@ class Deps:
             remedy = "Set OPENAI_API_KEY, or OPENAI_BASE_URL and AYUMI_MODEL; from Python, pass Deps(model=...)."
             raise AyumiError("config", f"{purpose} needs a model. {remedy}")
         return self.model
+
+    async def require_approval(self, kind: Literal["edit", "command"], title: str, detail: str) -> None:
+        if not (self.approve and await self.approve(Approval(kind=kind, title=title, detail=detail))):
+            raise AyumiError("not_approved", f"{title}: this was not approved, and was not done.")

@@ -26,9 +26,9 @@ class Frame(NamedTuple):
         """The frame from which to call another agent."""
         return Frame(self.deps, self.path, self.on_progress, self.stream if shown else None, self.hidden, resumable)
 
-    def progress(self, event: str) -> None:
+    def progress(self, event: str, **details: object) -> None:
         if self.on_progress:
-            self.on_progress({"progress": {"event": event, "path": list(self.path)}})
+            self.on_progress({"progress": {"event": event, "path": list(self.path), **details}})
 
     def write_text(self, name: str, piece: str) -> None:
         if self.stream and piece and name not in self.hidden:

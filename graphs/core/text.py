@@ -11,6 +11,7 @@ import regex
 from graphs.core.errors import AyumiError, Kind
 
 MAX_DEPTH = 32
+MAX_TEXT_LENGTH = 100_000
 MAX_FILE_BYTES = 16 * 2**20
 
 # Controls, lone surrogates, and marks that are invisible or reorder the display. Joiners stay: emoji need them.
@@ -23,6 +24,11 @@ _GRAPHEME = regex.compile(r"\X")
 def clean(text: str) -> str:
     """Make text safe for every database and model client, leaving what the writer sees as it was."""
     return unicodedata.normalize("NFC", _UNSAFE.sub("", _LINE_BREAK.sub("\n", text))).strip()
+
+
+def visible(text: str) -> str:
+    """Spell out what `clean` would remove, for a reader who has to see everything."""
+    return _UNSAFE.sub(lambda hidden: ascii(hidden[0])[1:-1], text)
 
 
 def clean_all(data: Any, depth: int = MAX_DEPTH) -> Any:
@@ -59,6 +65,11 @@ def read_text(path: Path, limit: int = MAX_FILE_BYTES) -> str:
 
 def decode(data: bytes, name: str, limit: int = MAX_FILE_BYTES) -> str:
     """Read a file saved as UTF-8, Shift_JIS, or UTF-16 with its byte-order mark."""
+    return _LINE_BREAK.sub("\n", decode_exactly(data, name, limit)[0])
+
+
+def decode_exactly(data: bytes, name: str, limit: int) -> tuple[str, str]:
+    """The text with its own line ends, and its encoding."""
     if len(data) > limit:
         raise AyumiError("too_large", f"{name} is larger than {limit // 2**20} MB.")
     marked = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
@@ -69,17 +80,18 @@ def decode(data: bytes, name: str, limit: int = MAX_FILE_BYTES) -> str:
             continue
         # Shift_JIS accepts almost any bytes, but text holds few NULs and no ZIP or PDF signature.
         if text.count("\0") <= 1 + len(text) // 20 and not text.startswith(("PK\x03\x04", "%PDF-")):
-            return _LINE_BREAK.sub("\n", text)
+            return text, encoding
     raise AyumiError("input_schema", f"{name} is not UTF-8 or Shift_JIS text. Save it as plain text in UTF-8.")
 
 
-def parse_json(text: str, name: str, kind: Kind = "input_schema") -> Any:
+def parse_json(text: str, name: str, kind: Kind = "input_schema", line: int = 1) -> Any:
     """Parse JSON in which digits, spaces and punctuation outside the strings may be full-width."""
     if not text.isascii():
         text = _OUTSIDE_STRINGS.sub(lambda part: fold(part[0]), text)
     try:
         return json.loads(text, strict=False)
     except json.JSONDecodeError as error:
-        raise AyumiError(kind, f"{name}:{error.lineno}: not valid JSON: {error.msg} at column {error.colno}.") from None
+        place = f"{name}:{line - 1 + error.lineno}"
+        raise AyumiError(kind, f"{place}: not valid JSON: {error.msg} at column {error.colno}.") from None
     except (RecursionError, ValueError):
         raise AyumiError(kind, f"{name} is nested too deeply, or holds too long a number.") from None

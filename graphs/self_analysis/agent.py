@@ -7,6 +7,7 @@ from graphs.core.frame import Frame
 from graphs.core.scope import Json
 from graphs.self_analysis.coach import Coach
 from graphs.self_analysis.graph import CoachGraph, build_graph
+from graphs.self_analysis.safety import in_distress
 
 
 class SelfAnalysisAgent(Agent):
@@ -22,7 +23,12 @@ class SelfAnalysisAgent(Agent):
 
     async def _work(self, input: Json, frame: Frame) -> Json:
         messages = [{"role": "user", "content": input.get("message")}]
-        session, reply = await Coach(self.graph, frame.deps).converse(messages, input.get("session_id"))
+        coach, session_id = Coach(self.graph, frame.deps), input.get("session_id")
+        # A worksheet would take a routed request, such as 自己分析を手伝って, for the answer to its first question.
+        if "request" in input and not (session_id or frame.deps.model or in_distress(str(input.get("message")))):
+            reply = (session := await coach.start()).messages[-1]
+        else:
+            session, reply = await coach.converse(messages, session_id)
         return {
             "message": reply["content"],
             "chat": reply["chat"],

@@ -10,7 +10,7 @@ from graphs.core.deps import Deps
 from graphs.core.errors import AyumiError, ModelFaultError
 from graphs.core.scope import Json
 from graphs.core.sessions import Change, Message, Session
-from graphs.core.text import clean, clean_all
+from graphs.core.text import MAX_TEXT_LENGTH, clean, clean_all
 from graphs.self_analysis.cards import card_of, closed, edited, first_open, saving
 from graphs.self_analysis.dialogue import Ask, line
 from graphs.self_analysis.graph import (
@@ -24,7 +24,7 @@ from graphs.self_analysis.graph import (
     opening,
     pause_message,
 )
-from graphs.self_analysis.history import MAX_MESSAGE_LENGTH, MAX_TEXT_LENGTH, limited, read_messages, unseen
+from graphs.self_analysis.history import MAX_MESSAGE_LENGTH, limited, read_messages, unseen
 from graphs.self_analysis.rubric import step_named
 from graphs.self_analysis.safety import WITHHELD, in_distress
 from graphs.self_analysis.schemas import Step

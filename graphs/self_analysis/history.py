@@ -9,7 +9,6 @@ from graphs.core.text import clean, length
 from graphs.self_analysis.safety import in_distress
 
 MAX_MESSAGE_LENGTH = 8_000
-MAX_TEXT_LENGTH = 100_000
 _CODE_POINTS_A_CHARACTER = 12  # The longest emoji; it keeps a pile of combining marks from counting as one.
 
 

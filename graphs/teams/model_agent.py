@@ -14,6 +14,7 @@ from langchain_core.tools import BaseTool, StructuredTool
 from langgraph.runtime import get_runtime
 
 from graphs.core.agent import Agent, AgentOptions
+from graphs.core.deps import Deps
 from graphs.core.errors import AyumiError
 from graphs.core.frame import Frame
 from graphs.core.llm import Exchange, ToolLoop, bad_reply, parse_object
@@ -21,9 +22,8 @@ from graphs.core.scope import Json
 from graphs.teams.checkpoints import without_checkpoints
 from graphs.teams.functions import Member, as_agent
 from graphs.teams.templates import Template
-from graphs.tools.mcp import McpServer
 
-MAX_TOOL_ROUNDS = 20
+MAX_TOOL_ROUNDS = 40
 ToolChoice = Literal["auto", "none", "required", "router"]
 
 
@@ -64,7 +64,14 @@ class ModelAgent(Agent):
 
     @cached_property
     def _loop(self) -> ToolLoop:
-        return self._loop_with([skill for skill in self.skills if not isinstance(skill, McpServer)])
+        return self._loop_with(self.skills)
+
+    @property
+    def parameters(self) -> Json:
+        schema = super().parameters
+        if self.input_schema or not self.input_key:
+            return schema
+        return schema | {"properties": schema["properties"] | {self.input_key: {"type": "string"}}}
 
     async def _work(self, input: Json, frame: Frame) -> Any:
         deps, routes = frame.deps, self._tool_choice == "router"
@@ -85,19 +92,14 @@ class ModelAgent(Agent):
             turns=asyncio.Semaphore(self._concurrency),
         )
         async with AsyncExitStack() as stack:
-            text = await (await self._connected(stack)).ask(self._messages(input), question)
+            text = await (await self._offered(deps, stack)).ask(self._messages(input), question)
         if routes and not question.outputs:
             raise bad_reply()
         return question.outputs[0] if routes else parse_object(text) if structured else {self._text_key: text}
 
-    async def _connected(self, stack: AsyncExitStack) -> ToolLoop:
-        """The loop, with the tools of any MCP servers, which stay connected for this call."""
-        if not any(isinstance(skill, McpServer) for skill in self.skills):
-            return self._loop
-        agents: list[Agent] = []
-        for skill in self.skills:
-            agents += await skill.connect(stack) if isinstance(skill, McpServer) else [skill]
-        return self._loop_with(agents)
+    async def _offered(self, deps: Deps, stack: AsyncExitStack) -> ToolLoop:
+        agents = [agent for skill in self.skills for agent in await skill.offer(deps, stack)]
+        return self._loop if agents == self.skills else self._loop_with(agents)
 
     def _messages(self, input: Json) -> list[AnyMessage]:
         parts = [(role, text) for role, template in self._instructions if (text := template.render(input))]
@@ -136,22 +138,15 @@ class ModelAgent(Agent):
                         raise
                     return _as_text({"error": error.message})
             question.outputs.append(output)
-            return _as_text(output)
+            return output["text"] if [*output] == ["text"] and isinstance(output["text"], str) else _as_text(output)
 
         return StructuredTool(
             name=name,
             description=agent.description or agent.name,
-            args_schema=_parameters(agent),
+            args_schema=agent.parameters,
             coroutine=call,
             return_direct=routes,
         )
-
-
-def _parameters(agent: Agent) -> Json:
-    if agent.input_schema:
-        return agent.input_schema.definition
-    asked = {agent.input_key: {"type": "string"}} if isinstance(agent, ModelAgent) and agent.input_key else {}
-    return {"type": "object", "properties": {key: {} for key in agent.reads or ()} | asked}
 
 
 def _as_text(value: Any) -> str:

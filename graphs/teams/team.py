@@ -1,24 +1,23 @@
 """A team: reflection around iteration around a mode, compiled to one graph."""
 
-from collections.abc import Awaitable, Callable, Mapping, Sequence
-from contextlib import nullcontext
+from collections.abc import Mapping, Sequence
 from functools import cached_property
 from typing import Any, Literal, Unpack
 
-from graphs.core.agent import Agent, AgentOptions
+from graphs.core.agent import AgentOptions
 from graphs.core.errors import AyumiError
 from graphs.core.frame import Frame
-from graphs.core.scope import Json, Scope, replace_record
-from graphs.teams.checkpoints import run_saved, without_checkpoints
+from graphs.core.scope import Json
 from graphs.teams.functions import Member, as_agent
+from graphs.teams.graph_agent import GraphAgent
 from graphs.teams.iterate import Iteration
 from graphs.teams.modes import ProcessMode, parallel, sequential
 from graphs.teams.reflection import Reflection
 from graphs.teams.stages import Stages
-from graphs.teams.state import TeamGraph, Update, call_graph, in_frame
+from graphs.teams.state import TeamGraph
 
 
-class TeamAgent(Agent):
+class TeamAgent(GraphAgent):
     def __init__(
         self,
         skills: Sequence[Member],
@@ -65,27 +64,8 @@ class TeamAgent(Agent):
             return Iteration(members, self.iterate_on, self.concurrency, self.iterate_with_previous_output).stages()
         return members
 
-    def as_node(self) -> Callable[..., Awaitable[Update]]:
-        """The team as a node for your own graph over `Scope`. Unlike `.graph`, it returns only its own writes."""
-
-        async def run(state: Scope, frame: Frame) -> Update:
-            output, call = await self.perform(state["values"], frame.inner(resumable=frame.resumable))
-            return {"values": output, "record": [call]}
-
-        return in_frame(run)
-
-    async def _work(self, input: Json, frame: Frame) -> Any:
-        with nullcontext() if frame.resumable else without_checkpoints():
-            if frame.deps.checkpointer and len(frame.path) == 1:
-                state = await run_saved(self.graph, input, frame, frame.deps.checkpointer)
-            elif self.reflection:
-                state = await call_graph(self.graph, input, frame)
-            else:
-                state = await self._stages.run(input, frame)
-        replace_record(state["record"])  # It is in order, and holds the calls from before a restart.
-        if frame.scope is not None:
-            frame.scope["values"] = state["values"]
-        return state["output"]
+    async def _run(self, input: Json, frame: Frame) -> Mapping[str, Any]:
+        return await (super()._run(input, frame) if self.reflection else self._stages.run(input, frame))
 
 
 def _require(condition: bool, message: str) -> None:

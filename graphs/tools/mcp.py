@@ -1,14 +1,19 @@
 """An MCP server, whose tools become an agent's skills."""
 
 import asyncio
+import shlex
+import warnings
+from collections.abc import Collection
 from contextlib import AsyncExitStack
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NoReturn, Unpack
 
 from graphs.core.agent import Agent, AgentOptions
-from graphs.core.errors import AyumiError
+from graphs.core.deps import Deps
+from graphs.core.errors import AyumiError, AyumiWarning
 from graphs.core.frame import Frame
 from graphs.core.scope import Json
+from graphs.tools.tool import MAX_OUTPUT, bounded
 
 if TYPE_CHECKING:
     from fastmcp import Client
@@ -22,8 +27,7 @@ class McpServer(Agent):
         super().__init__(**options)
         self._server, self._folder = server, folder
 
-    async def connect(self, stack: AsyncExitStack) -> list[Agent]:
-        """Its tools, which work until `stack` closes."""
+    async def offer(self, deps: Deps, stack: AsyncExitStack) -> list[Agent]:
         try:
             async with asyncio.timeout(TIMEOUT_SECONDS):
                 client = await stack.enter_async_context(self._client())
@@ -53,6 +57,27 @@ class McpServer(Agent):
         raise AyumiError("config", "An MCP server is not run by itself. List it under the skills of an ai agent.")
 
 
+class ConfiguredServer(McpServer):
+    """Some tools of a server that the operator may have set. Work goes on without them if it is unset or down."""
+
+    def __init__(self, name: str, setting: str, *, tools: Collection[str], needs_workspace: bool = False) -> None:
+        super().__init__({}, Path(), name=name)
+        self._setting, self._tools, self._needs_workspace = setting, tools, needs_workspace
+
+    async def offer(self, deps: Deps, stack: AsyncExitStack) -> list[Agent]:
+        address = deps.mcp_servers.get(self._setting)
+        if not address or (self._needs_workspace and not deps.workspace):
+            return []
+        command, *args = shlex.split(address)
+        server = {"url": address} if address.startswith(("http://", "https://")) else {"command": command, "args": args}
+        try:
+            tools = await McpServer(server, deps.workspace or Path(), name=self._setting).offer(deps, stack)
+        except AyumiError as error:
+            warnings.warn(f"{error} Going on without it.", AyumiWarning, stacklevel=1)
+            return []
+        return [tool for tool in tools if tool.name in self._tools]
+
+
 class _Tool(Agent):
     def __init__(self, client: "Client[Any]", tool: Any) -> None:
         schema = {"properties": {}} | tool.input_schema
@@ -65,4 +90,9 @@ class _Tool(Agent):
 
     async def _work(self, input: Json, frame: Frame) -> Json:
         result = await self._client.call_tool(self.name, input)
-        return result.structured_content or {"text": "\n".join(getattr(part, "text", "") for part in result.content)}
+        text = "\n".join(getattr(part, "text", "") for part in result.content)
+        return (
+            result.structured_content
+            if result.structured_content and len(text) <= MAX_OUTPUT
+            else {"text": bounded(text)}
+        )

@@ -62,13 +62,14 @@ async def test_a_kill_in_mid_turn_leaves_the_session_whole(database, model, serv
     async with client(server) as http:
         visit = await Visit.begin(http, model)
         await visit.tell(BAKER, "FUTURE")
-        before, never = await visit.read(), threading.Event()
+        before, late = await visit.read(), threading.Event()
         turn = asyncio.create_task(
-            visit.send("大雪の日", calls_tool("note_store", content="途中のメモ"), reply(wait=never))
+            visit.send("大雪の日", calls_tool("note_store", content="途中のメモ"), reply(wait=late))
         )
         while model.replies:  # noqa: ASYNC110
             await asyncio.sleep(0.01)
         assert "パン屋" not in server.kill()
+        late.set()
         with pytest.raises(httpx.TransportError):
             await turn
     async with client(serve()) as visit.http:

@@ -28,7 +28,7 @@ def reply(question=QUESTION, cot="考えた内容", wait=None, **chat):
     return Says(json.dumps({"cot": cot, "chat": chat | {"question": question}}, ensure_ascii=False), wait=wait)
 
 
-def calls_tool(name, **arguments):
+def calls_tool(name, /, **arguments):
     call = {"id": "call_1", "type": "function", "function": {"name": name, "arguments": json.dumps(arguments)}}
     return Says(finish="tool_calls", extra={"tool_calls": [call]})
 

@@ -1,5 +1,7 @@
 """The real programs that tests run: Postgres, and Ayumi itself."""
 
+import atexit
+import multiprocessing
 import os
 import re
 import shutil
@@ -14,6 +16,9 @@ import pytest
 
 ROOT = Path(__file__).parents[2]
 AYUMI = Path(sys.executable).with_name("ayumi")
+
+_FORKS = multiprocessing.get_context("forkserver")
+_FORKS.set_forkserver_preload(["app.api.server", "app.cli.running", "langchain_openai", "pytest"])
 
 
 def require(*names, beside=()):
@@ -30,8 +35,31 @@ def free_port():
 
 
 def ayumi(*arguments, input=None, env=None, cwd=None):
-    command, env = [AYUMI, *map(str, arguments)], os.environ | (env or {})
-    return subprocess.run(command, input=input, env=env, cwd=cwd, capture_output=True, text=True, timeout=120)
+    """Run the command in a process of its own, forked from one that has done the slow imports."""
+    with tempfile.TemporaryDirectory() as folder:
+        files = [Path(folder, name) for name in ("in", "out", "err")]
+        files[0].write_text(input or "", encoding="utf-8")
+        process = _FORKS.Process(target=_command, args=([*map(str, arguments)], os.environ | (env or {}), cwd, files))
+        process.start()
+        process.join(120)
+        process.kill()
+        output = [file.read_text(encoding="utf-8") for file in files[1:]]
+    return subprocess.CompletedProcess(arguments, process.exitcode, *output)
+
+
+def _command(arguments, env, cwd, files):
+    from app.cli import main
+
+    os.environ.clear()
+    os.environ.update(env)
+    os.chdir(cwd or ".")
+    for number, file in enumerate(files):
+        os.dup2(os.open(file, os.O_RDWR | os.O_CREAT), number)
+    sys.stdin, sys.argv = os.fdopen(0, encoding="utf-8"), ["ayumi", *arguments]
+    try:
+        main()
+    finally:
+        atexit._run_exitfuncs()
 
 
 class Postgres:

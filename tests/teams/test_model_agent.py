@@ -3,8 +3,6 @@ import sys
 
 import pytest
 
-from app.settings import Settings
-from app.wiring import open_services
 from graphs.core import AyumiError
 from graphs.teams import ModelAgent, TeamAgent, load_agent
 from graphs.teams.templates import Template
@@ -29,12 +27,6 @@ def shelf(title: str) -> str:
 
 server.run(show_banner=False)
 """
-
-
-@pytest.fixture
-async def deps(model):
-    async with open_services(Settings()) as services:
-        yield services.deps
 
 
 def said(model, index=-1):

@@ -1,12 +1,13 @@
 """`load_agent`: from an agent file to an Agent."""
 
 import copy
+from collections import ChainMap
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from os import PathLike
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 from graphs.core.agent import Agent, AgentOptions, Retry
 from graphs.core.contract import Schema
@@ -21,6 +22,7 @@ from graphs.teams.functions import FunctionAgent
 from graphs.teams.model_agent import MAX_TOOL_ROUNDS, ModelAgent
 from graphs.teams.reflection import Reflection
 from graphs.teams.team import TeamAgent
+from graphs.tools.builtin import builtin_tools
 from graphs.tools.mcp import McpServer
 
 YAML = (".yaml", ".yml")
@@ -42,7 +44,10 @@ def load_agent(path: str | PathLike[str], *, agents: Mapping[str, Agent] | None 
         elif not file.is_file():
             raise AyumiError("config", f"{file} does not exist. Name an agent file.")
         project = Project.around(file)
-        loader = _Loader(agents or {}, project.model if project else ModelChoice())
+        loader = _Loader(
+            ChainMap(cast("dict[str, Agent]", agents or {}), builtin_tools()),
+            project.model if project else ModelChoice(),
+        )
         skills = [loader.file(skill, Place(skill)) for skill in project.skills] if project else []
         is_skill = project and any(file.samefile(skill) for skill in project.skills)
         return (loader if is_skill else replace(loader, common_skills=skills, loaded={})).file(file, Place(file))
@@ -184,6 +189,7 @@ def _options(parsed: spec.AgentSpec, place: Place, name: str) -> AgentOptions:
     return AgentOptions(
         name=parsed.name or name,
         description=parsed.description,
+        examples=parsed.examples,
         reads=parsed.reads,
         output_key=parsed.output_key,
         drop=parsed.drop,

@@ -64,6 +64,7 @@ class AgentSpec(Spec):
     type: str
     name: str | None = None
     description: str = ""
+    examples: list[str] = []
     alias: list[str] = []
     skills: list[Any] = []
     model: Any = None

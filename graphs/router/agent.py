@@ -1,0 +1,136 @@
+"""The router as an Agent: it decides, clears up an unsure choice, and dispatches."""
+
+from collections.abc import Callable, Iterable, Mapping
+from functools import cache, cached_property
+from typing import Any
+
+from langchain_core.messages import HumanMessage, SystemMessage
+from langgraph.graph import END, START
+
+import prompts
+from graphs.core.agent import Agent
+from graphs.core.deps import Deps
+from graphs.core.errors import AyumiError
+from graphs.core.frame import Frame
+from graphs.core.llm import Exchange, ToolLoop, parse_object
+from graphs.core.routing import Correction
+from graphs.core.scope import Json
+from graphs.router.decision import CANDIDATES, CLARIFY_BELOW, Decision, PlanStep
+from graphs.router.dispatch import plan_team
+from graphs.router.explain import phrases
+from graphs.router.graph import Decider, checked
+from graphs.router.intents import NONE
+from graphs.router.scoring import table
+from graphs.router.taught import Lesson
+from graphs.router.wording import ends
+from graphs.teams.graph_agent import GraphAgent
+from graphs.teams.state import Node, TeamGraph, TeamState, Update, compiled, new_graph
+
+MAX_NESTING = 3
+
+
+class Router(GraphAgent):
+    """Takes `{message, agent?}`, and gives the chosen agent's output with the `decision`."""
+
+    def __init__(self, agents: Mapping[str, Agent], own: Callable[[], Iterable[Agent]] = tuple) -> None:
+        """`agents` has every agent by name. `own` gives those to route by their examples, when first needed."""
+        super().__init__(name="router", description="Picks an agent or a plan for a request, says why, and runs it.")
+        self._agents = agents
+        self._lessons = cache(lambda: [Lesson(t, a.name) for a in own() for t in (a.description, *a.examples) if t])
+        self._decider = Decider(self._lessons)
+
+    async def route(self, text: str, *, deps: Deps | None = None) -> Decision:
+        """Decide without running anything, and without a model."""
+        return (await self._decider.run(text, deps or Deps()))["decision"]
+
+    async def correct(self, text: str, agent: str | None, *, deps: Deps) -> None:
+        """From now on, send the tenant's requests like this one to `agent`, or with None to no agent."""
+        correction = Correction(ends(checked(text)), None if agent in (None, NONE) else self._routable(agent))
+        await deps.routing.correct(deps.tenant, correction)
+
+    @cached_property
+    def graph(self) -> TeamGraph:
+        nodes = [
+            Node("decide", self._decide, lambda: self._deciding),
+            Node("clarify", self._clarify),
+            Node("dispatch", self._dispatch),
+        ]
+        graph = new_graph(nodes)
+        graph.add_edge(START, "decide")
+        graph.add_conditional_edges("decide", _after_deciding, ["clarify", "dispatch"])
+        graph.add_conditional_edges(
+            "clarify", lambda state: END if "output" in state else "dispatch", [END, "dispatch"]
+        )
+        graph.add_edge("dispatch", END)
+        return compiled(graph, nodes, self.name)
+
+    @cached_property
+    def _deciding(self) -> Any:
+        return self._decider.build_graph()
+
+    @cached_property
+    def _loop(self) -> ToolLoop:
+        return ToolLoop()
+
+    async def _decide(self, state: TeamState, frame: Frame) -> Update:
+        if frame.path.count(self.name) > MAX_NESTING:
+            raise AyumiError("config", "The router keeps choosing an agent that calls the router. Remove its examples.")
+        values = state["values"]
+        decided = await self._deciding.ainvoke({"text": values.get("message")}, context=frame.deps)
+        decision, request = decided["decision"], decided["text"]
+        frame.progress("decided", decision=decision)
+        if values.get("agent") is not None:
+            plan = [_whole(request, decision) | {"agent": self._routable(values["agent"]), "confidence": 1}]
+        else:
+            plan = decision["plan"] or [_whole(request, decision)]
+        documentation = decided["context"].documentation
+        return {"values": {"request": request, "documentation": documentation, "decision": decision, "plan": plan}}
+
+    async def _clarify(self, state: TeamState, frame: Frame) -> Update:
+        values = state["values"]
+        if frame.deps.model:
+            return {"values": {"plan": [await self._chosen(step, frame.deps) for step in values["plan"]]}}
+        candidates = min(values["plan"], key=lambda step: step["confidence"])["candidates"]
+        question = f"{phrases(values['request'])['which']}\n{self._described(candidates)}"
+        return {"output": {"message": question, "candidates": candidates, "decision": values["decision"]}}
+
+    async def _chosen(self, step: PlanStep, deps: Deps) -> PlanStep:
+        if step["confidence"] >= CLARIFY_BELOW:
+            return step
+        properties = {"agent": {"type": "string", "enum": [*step["candidates"], NONE]}}
+        schema = {"type": "object", "properties": properties, "required": ["agent"], "additionalProperties": False}
+        question = SystemMessage(f"{prompts.read('router/choose.md')}\n\n{self._described(step['candidates'])}")
+        exchange = Exchange(deps=deps, schema=schema | {"title": "choice"})
+        choice = parse_object(await self._loop.ask([question, HumanMessage(ends(step["subtask"]))], exchange)).get(
+            "agent"
+        )
+        return step | {"agent": choice if choice in step["candidates"] else None if choice == NONE else step["agent"]}
+
+    async def _dispatch(self, state: TeamState, frame: Frame) -> Update:
+        values = dict(state["values"])
+        decision, plan = values.pop("decision"), [step for step in values.pop("plan") if step["agent"]]
+        if not plan:
+            return {"output": {"message": phrases(values["request"])["declined"], "decision": decision}}
+        inner = frame.inner(shown=True, resumable=frame.resumable)
+        output, call = await plan_team(plan, self._agents).perform(values | {"results": []}, inner)
+        ran = {"decision": decision, "agents": [step["agent"] for step in plan]}
+        return {"values": output, "output": output | ran, "record": [call]}
+
+    def _routable(self, name: object) -> str:
+        known = [*table()["capabilities"], *dict.fromkeys(str(lesson.agent) for lesson in self._lessons())]
+        if name not in known:
+            raise AyumiError("not_found", f"The router has no agent of that name. It has {', '.join(known)}.")
+        return str(name)
+
+    def _described(self, names: Iterable[str]) -> str:
+        return "\n".join(f"- {name}: {' '.join(self._agents[name].description.split())}" for name in names)
+
+
+def _after_deciding(state: TeamState) -> str:
+    sure = state["values"].get("agent") is not None or not state["values"]["decision"]["needs_clarification"]
+    return "dispatch" if sure else "clarify"
+
+
+def _whole(request: str, decision: Decision) -> Json:
+    step = {"subtask": request, "agent": decision["agent"], "confidence": decision["confidence"]}
+    return step | {"intent": decision["intents"]["primary"]["type"], "candidates": [*decision["scores"]][:CANDIDATES]}

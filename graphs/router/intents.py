@@ -1,0 +1,52 @@
+"""What a request asks for: a special case, or a share for each intent."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import lru_cache
+from types import MappingProxyType
+
+from graphs.router.features import ngrams, of_request
+from graphs.router.lexicon import Hit, find_keywords
+from graphs.router.model import shipped
+from graphs.router.patterns import patterns
+from graphs.router.taught import Taught
+from graphs.router.wording import normalise, wanted
+
+NONE = "none"
+TAUGHT = "like:"
+"""Starts the name of an intent that is known only by an agent's examples."""
+
+
+@dataclass(frozen=True)
+class Intents:
+    shares: Mapping[str, float]
+    """They add up to 1, with `none` among them."""
+    keywords: tuple[Hit, ...]
+    is_taught: bool
+    """Whether the request is all but the same as an example or a correction."""
+
+
+def detect_special_case(text: str) -> str | None:
+    said = wanted(normalise(text))
+    return next((intent for intent, pattern in patterns("special_cases").items() if pattern.search(said)), None)
+
+
+def analyze_task_intent(text: str, special_case: str | None, taught: Taught | None) -> Intents:
+    return _analyze(wanted(normalise(text)), special_case, taught)
+
+
+@lru_cache(maxsize=100)
+def _analyze(text: str, special_case: str | None, taught: Taught | None) -> Intents:
+    hits = find_keywords(text)
+    shares = shipped("intents").shares(of_request(text, hits))
+    if special_case:  # The model only orders the runners-up.
+        shares = {intent: share * 1e-6 for intent, share in shares.items()} | {special_case: 1}
+    left = 1.0
+    if taught:
+        claims = taught.shares(ngrams(text), max(share for intent, share in shares.items() if intent != NONE))
+        left = 1 - sum(claims.values())
+        shares = {intent: share * left for intent, share in shares.items()}
+        for agent, share in claims.items():
+            intent = f"{TAUGHT}{agent}" if agent else NONE
+            shares[intent] = shares.get(intent, 0) + share
+    return Intents(MappingProxyType(shares), tuple(hits), is_taught=left < 1e-9)

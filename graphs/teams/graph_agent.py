@@ -1,0 +1,36 @@
+"""An agent whose work is a graph over the scope, saved and resumed when the run has a checkpointer."""
+
+from collections.abc import Awaitable, Callable, Mapping
+from contextlib import nullcontext
+from typing import Any
+
+from graphs.core.agent import Agent
+from graphs.core.frame import Frame
+from graphs.core.scope import Json, Scope, replace_record
+from graphs.teams.checkpoints import run_saved, without_checkpoints
+from graphs.teams.state import Update, call_graph, in_frame
+
+
+class GraphAgent(Agent):
+    def as_node(self) -> Callable[..., Awaitable[Update]]:
+        """The agent as a node for your own graph over `Scope`. Unlike `.graph`, it returns only its own writes."""
+
+        async def run(state: Scope, frame: Frame) -> Update:
+            output, call = await self.perform(state["values"], frame.inner(resumable=frame.resumable))
+            return {"values": output, "record": [call]}
+
+        return in_frame(run)
+
+    async def _run(self, input: Json, frame: Frame) -> Mapping[str, Any]:
+        return await call_graph(self.graph, input, frame)
+
+    async def _work(self, input: Json, frame: Frame) -> Any:
+        with nullcontext() if frame.resumable else without_checkpoints():
+            if frame.deps.checkpointer and len(frame.path) == 1:
+                state = await run_saved(self.graph, input, frame, frame.deps.checkpointer)
+            else:
+                state = await self._run(input, frame)
+        replace_record(state["record"])  # It is in order, and holds the calls from before a restart.
+        if frame.scope is not None:
+            frame.scope["values"] = state["values"]
+        return state["output"]

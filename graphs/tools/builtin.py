@@ -1,0 +1,38 @@
+"""The tools that an agent file may list by name."""
+
+from functools import cache
+
+from graphs.core.agent import Agent
+from graphs.tools import checks, edits, files, git, links, symbols
+from graphs.tools.mcp import ConfiguredServer
+from graphs.tools.tool import Tool
+
+
+@cache
+def builtin_tools() -> dict[str, Agent]:
+    tools = [
+        Tool(files.list_files),
+        Tool(files.read_file),
+        Tool(files.search),
+        Tool(edits.edit_file),
+        Tool(edits.write_file),
+        Tool(symbols.find_definition),
+        Tool(symbols.find_references),
+        Tool(symbols.list_symbols),
+        Tool(symbols.rename_symbol),
+        Tool(links.check_links),
+        Tool(checks.list_checks),
+        Tool(checks.run_check),
+        Tool(git.git_diff, program="git"),
+        Tool(git.git_log, program="git"),
+        Tool(git.pull_request, program="gh"),
+        ConfiguredServer("context7_mcp", "context7", tools=("resolve-library-id", "query-docs", "get-library-docs")),
+        # Serena's other tools edit files and run a shell, with no approval.
+        ConfiguredServer(
+            "serena_mcp",
+            "serena",
+            tools=("get_symbols_overview", "find_symbol", "find_referencing_symbols"),
+            needs_workspace=True,
+        ),
+    ]
+    return {tool.name: tool for tool in tools}

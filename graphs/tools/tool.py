@@ -1,0 +1,57 @@
+"""A typed function over the workspace, as an Agent that a model can call."""
+
+import asyncio
+import inspect
+import shutil
+from collections.abc import Awaitable, Callable
+from contextlib import AsyncExitStack
+from functools import cached_property
+from typing import Any
+
+from pydantic import BaseModel, ValidationError, create_model
+
+from graphs.core.agent import Agent
+from graphs.core.deps import Deps
+from graphs.core.errors import AyumiError
+from graphs.core.frame import Frame
+from graphs.core.scope import Json
+from graphs.tools.workspace import Workspace
+
+MAX_OUTPUT = 20_000
+
+
+class Tool(Agent):
+    """The function's first parameter is the workspace; the model gives the others, and reads the docstring."""
+
+    def __init__(self, function: Callable[..., str | Awaitable[str]], *, program: str | None = None) -> None:
+        super().__init__(name=function.__name__, description=inspect.getdoc(function) or "")
+        self._function, self._program = function, program
+
+    @cached_property
+    def _arguments(self) -> type[BaseModel]:
+        _, *given = inspect.signature(self._function).parameters.values()
+        fields: Json = {p.name: (p.annotation, ... if p.default is p.empty else p.default) for p in given}
+        return create_model(self.name, **fields)
+
+    @property
+    def parameters(self) -> Json:
+        return self._arguments.model_json_schema()
+
+    async def offer(self, deps: Deps, stack: AsyncExitStack) -> list[Agent]:
+        return [self] if deps.workspace and (self._program is None or shutil.which(self._program)) else []
+
+    async def _work(self, input: Json, frame: Frame) -> Any:
+        try:
+            arguments = dict(self._arguments.model_validate(input))
+        except ValidationError as error:
+            problem = error.errors()[0]
+            raise AyumiError("input_schema", f"{problem['loc'][0]} is wrong: {problem['msg']}.") from None
+        text = await asyncio.to_thread(self._function, Workspace.of(frame.deps), **arguments)
+        return {"text": bounded(text if isinstance(text, str) else await text)}
+
+
+def bounded(text: str, limit: int = MAX_OUTPUT) -> str:
+    """Keep the start and the end: a test run says what failed last."""
+    if len(text) <= limit:
+        return text
+    return f"{text[: limit // 2]}\n[{len(text) - limit:,} characters left out. Ask for less.]\n{text[-limit // 2 :]}"

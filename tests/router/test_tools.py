@@ -1,0 +1,156 @@
+import os
+import sys
+
+import pytest
+
+from graphs.core import AyumiError, Deps
+from graphs.tools.builtin import builtin_tools
+from graphs.tools.process import run_program
+from graphs.tools.tool import MAX_OUTPUT
+
+
+async def yes(_):
+    return True
+
+
+@pytest.fixture
+def use(project):
+    async def use(tool, approve=yes, **arguments):
+        return (await builtin_tools()[tool].ainvoke(arguments, deps=Deps(workspace=project, approve=approve)))["text"]
+
+    return use
+
+
+@pytest.mark.parametrize(
+    "path",
+    ["../outside.txt", "escape", "up/outside.txt", "alias", ".env", ".ENV", ".git/config", "build/a.txt", "x.log"],
+)
+async def test_what_is_outside_ignored_or_secret_is_out_of_reach(use, project, write, path):
+    outside = write({"outside.txt": "hunter2", "project/build/a.txt": "hunter2", "project/x.log": "hunter2"})
+    for name, target in {"escape": outside, "up": outside.parent, "alias": project / ".env"}.items():
+        (project / name).symlink_to(target)
+    for tool in ("read_file", "write_file", "search", "git_diff"):
+        with pytest.raises(AyumiError) as raised:
+            await use(tool, path=path, content="", pattern=".")
+        assert raised.value.kind == "forbidden"
+    assert await use("search", pattern="hunter2") == "Nothing found."
+
+
+async def test_the_nearest_ignore_file_decides(use, write):
+    write({"project/docs/.gitignore": "!keep.log\n!\n", "project/docs/keep.log": "", "project/docs/other.log": ""})
+    assert await use("list_files", glob="*.log") == "docs/keep.log"
+
+
+async def test_output_is_bounded_and_paged(use, write):
+    write({"project/big.txt": "".join(f"line {n}\n" for n in range(50_000))})
+    page = await use("read_file", path="big.txt")
+    assert (len(page) <= MAX_OUTPUT, "from_line=" in page) == (True, True)
+    assert (await use("search", pattern="line")).endswith("Narrow the search.]")
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "cp932", "utf-16"])
+@pytest.mark.parametrize("newline", ["\n", "\r\n"])
+async def test_an_edit_keeps_the_files_encoding_and_line_ends(use, write, encoding, newline):
+    file = write({"project/a.txt": f"一行目{newline}二行目{newline}".encode(encoding)})
+    await use("edit_file", path="a.txt", old="目\n二", new="目\n三")
+    assert file.read_bytes() == f"一行目{newline}三行目{newline}".encode(encoding)
+
+
+async def test_nothing_changes_or_runs_without_approval(use, project):
+    with pytest.raises(AyumiError, match="not approved"):
+        await use("write_file", None, path="new.txt", content="x")
+    with pytest.raises(AyumiError, match="not approved"):
+        await use("run_check", None, check="pytest")
+    assert not (project / "new.txt").exists()
+
+
+async def test_a_file_that_changes_during_approval_is_kept(use, project):
+    async def slowly(_):
+        return (project / "README.md").write_text("Mine.")
+
+    with pytest.raises(AyumiError, match="has changed"):
+        await use("edit_file", slowly, path="README.md", old="Shop", new="Store")
+    assert (project / "README.md").read_text() == "Mine."
+
+
+@pytest.mark.parametrize(
+    ("tool", "arguments", "message"),
+    [
+        ("edit_file", {"path": "test_cart.py", "old": "total", "new": ""}, "3 times"),
+        ("run_check", {"check": "pytest; touch x"}, "checks of this project are"),
+        ("git_diff", {"base": "--output=x"}, "base is wrong"),
+        ("git_diff", {"base": "HEAD:.env"}, "base is wrong"),
+        ("git_log", {"revisions": "absent"}, "git failed"),
+        ("search", {"pattern": "("}, "pattern cannot be used"),
+        ("read_file", {"path": "a\0b"}, "not a usable path"),
+    ],
+)
+async def test_a_bad_call_says_what_is_wrong(use, tool, arguments, message):
+    with pytest.raises(AyumiError, match=message):
+        await use(tool, **arguments)
+
+
+@pytest.mark.parametrize(
+    ("name", "code"),
+    [
+        ("a.py", "def ping(): pass\ndef main(): ping()  # ping"),
+        ("a.ts", "export const ping = () => 1;\nfunction main() { ping('ping'); }"),
+        ("a.js", "class A { ping() {} }\nfunction main() { new A().ping(); }"),
+        ("a.go", "package a; func ping() {}\nfunc main() { ping() }"),
+        ("a.rs", "fn ping() {}\nfn main() { ping(); }"),
+        ("a.java", "class A { void ping() {}\nvoid main() { ping(); } }"),
+        ("a.kt", "fun ping() {}\nfun main() { ping() }"),
+        ("a.rb", "def ping; end\ndef main; ping(); end"),
+        ("a.php", "<?php function ping() {}\nfunction main() { ping(); }"),
+        ("a.swift", "func ping() {}\nfunc main() { ping() }"),
+        ("a.cs", "class A { void ping() {}\nvoid main() { ping(); } }"),
+        ("a.c", "void ping() {}\nint main() { ping(); }"),
+        ("a.cpp", "void ping() {}\nint main() { ping(); }"),
+    ],
+)
+async def test_definitions_and_references(use, write, name, code):
+    write({f"project/{name}": code})
+    (definition,), (reference,) = [
+        (await use(tool, name="ping")).splitlines() for tool in ("find_definition", "find_references")
+    ]
+    assert definition.startswith(f"{name}:1")
+    assert reference.startswith(f"{name}:2 in ")
+    assert reference.split(": ")[0].endswith("main")
+
+
+async def test_a_rename_leaves_comments_and_strings(use, write, project):
+    file = write({"project/日本語.py": "label = '合計 total'; x = total([])\r\n".encode("cp932")})
+    await use("rename_symbol", name="total", new_name="amount")
+    assert file.read_bytes() == "label = '合計 total'; x = amount([])\r\n".encode("cp932")
+    assert "amount([1])  # total" in (project / "shop/orders.py").read_text()
+    assert "in Order: def bill" in await use("list_symbols", path="shop")
+
+
+async def test_links_are_read_as_github_reads_them(use, write):
+    page = (
+        "# A `b`, c!\n# Twice\n# Twice\n<a id='Named'></a>\n\n"
+        "[1](#a-b-c) [2](#twice-1) [3](#named) [4](/docs/usage.md) [5](https://example.com/x) `[6](code.md)`\n"
+        "[7](#twice-2) ![8](画像.png)\n\n| x |\n|---|\n| [9][r] |\n\n[r]: usage.md#無い\n"
+    )
+    write({"project/docs/page.md": page})
+    assert (await use("check_links", path="docs")).splitlines() == [
+        "docs/page.md:7: #twice-2 (no such anchor)",
+        "docs/page.md:7: 画像.png (no such file)",
+        "docs/page.md:11: usage.md#無い (no such anchor)",
+    ]
+
+
+async def test_a_program_gets_no_secrets_and_is_stopped_in_time(tmp_path, monkeypatch):
+    monkeypatch.setenv("OPENAI_API_KEY", "hunter2")
+    finished = await run_program([sys.executable, "-c", "import os; print(os.environ)"], tmp_path, seconds=30)
+    assert ("PATH" in finished.output, "hunter2" in finished.output) == (True, False)
+    with pytest.raises(AyumiError, match="stopped after"):
+        await run_program([sys.executable, "-c", "import time; time.sleep(60)"], tmp_path, seconds=0.1)
+
+
+async def test_a_pull_request_comes_through_gh(use, write, monkeypatch):
+    gh = write({"bin/gh": '#!/bin/sh\necho "diff --git a/x b/x"; echo "$@"\n'})
+    gh.chmod(0o755)
+    monkeypatch.setenv("PATH", f"{gh.parent}{os.pathsep}{os.environ['PATH']}")
+    output = await use("pull_request", number=7)
+    assert ("pr view 7 --json" in output, "pr diff 7" in output) == (True, True)
