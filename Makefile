@@ -17,6 +17,7 @@ bench: .venv/installed  ## Needs Node and npm, to run @aigne/core beside it.
 	npm install --prefix benchmarks --no-package-lock --ignore-scripts --silent
 	$(BIN)/python benchmarks/teams.py
 	$(BIN)/python benchmarks/router.py
+	$(BIN)/python benchmarks/scope.py
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check

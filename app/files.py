@@ -1,11 +1,13 @@
-"""The files that users hand to a command."""
+"""The files that users hand to a command, and get from one."""
 
 import re
 import sys
 from collections.abc import Iterator
+from itertools import count
 from pathlib import Path
 from typing import Any
 
+from graphs.core.artifacts import write_files
 from graphs.core.errors import AyumiError
 from graphs.core.scope import Json
 from graphs.core.text import MAX_FILE_BYTES, clean, decode, parse_json, read_text
@@ -49,3 +51,15 @@ def read_requests(path: Path) -> Iterator[tuple[int, str]]:
             if not (isinstance(row, dict) and isinstance(row.get("text"), str)):
                 raise AyumiError("input_schema", f"""{path}:{number}: a line must be like {{"text": "..."}}.""")
             yield number, row["text"]
+
+
+def save_artifacts(files: dict[str, bytes], folder: Path) -> list[Path]:
+    """Write a run's files, in a numbered folder inside `folder` if they would replace others."""
+    places = (folder / str(number) if number > 1 else folder for number in count(1))
+    free = next(place for place in places if not any((place / name).exists() for name in files))
+    try:
+        if files:
+            write_files(files, free)
+    except OSError as error:
+        raise AyumiError("config", f"{error.filename}: {error.strerror}. Choose another --artifacts.") from None
+    return [free / name for name in files]

@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import Literal
 
 import platformdirs
-from pydantic import DirectoryPath, Field, SecretStr, ValidationError
+from pydantic import AliasChoices, DirectoryPath, Field, SecretStr, ValidationError
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
 from graphs.core.errors import AyumiError
@@ -21,6 +21,14 @@ class Settings(BaseSettings):
     openai_base_url: str | None = Field(default=None, validation_alias="OPENAI_BASE_URL", pattern=r"^https?://")
     planning: Literal["auto", "always"] = "auto"
     agents_dir: Path | None = None
+    skills_dir: Path | None = None
+    script_timeout: float = Field(default=60, gt=0)
+    trace_content: bool = False
+    otlp_endpoint: str | None = Field(
+        default=None,
+        validation_alias=AliasChoices("OTEL_EXPORTER_OTLP_TRACES_ENDPOINT", "OTEL_EXPORTER_OTLP_ENDPOINT"),
+        pattern=r"^https?://",
+    )
     workspace: DirectoryPath | None = None
     context7: SecretStr | None = None
     serena: SecretStr | None = None

@@ -1,7 +1,7 @@
 """The persistent Deps, put together from the settings."""
 
-from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from collections.abc import AsyncIterator, Callable
+from contextlib import asynccontextmanager, closing
 from dataclasses import dataclass
 from functools import cache, partial
 
@@ -14,6 +14,7 @@ from app.db.sessions import SqlSessions
 from app.models import configured_model, named_model
 from app.settings import Settings
 from graphs.core.deps import Deps
+from graphs.core.record import Call
 from graphs.core.text import read_text
 
 
@@ -42,7 +43,7 @@ async def open_services(
         model = named_model(model, settings) if model else configured_model(settings) if use_model else None
     helplines = read_text(settings.helplines_file).strip() if settings.helplines_file else None
     servers = {"context7": settings.context7, "serena": settings.serena}
-    async with open_database(settings, url) as database:
+    async with open_database(settings, url) as database, _exporting(settings) as on_trace:
         deps = Deps(
             model=model,
             models=cache(partial(named_model, settings=settings)),
@@ -50,7 +51,21 @@ async def open_services(
             routing=SqlRouting(database),
             workspace=settings.workspace,
             mcp_servers={name: address.get_secret_value() for name, address in servers.items() if address},
+            script_timeout=settings.script_timeout,
+            on_trace=on_trace,
+            trace_content=settings.trace_content,
             planning=settings.planning,
             helplines=helplines,
         )
         yield Services(database, deps)
+
+
+@asynccontextmanager
+async def _exporting(settings: Settings) -> AsyncIterator[Callable[[Call], None] | None]:
+    if settings.otlp_endpoint is None:
+        yield None
+        return
+    from app.telemetry.otlp import Exporter  # Slow to import, and off by default.
+
+    with closing(Exporter()) as exporter:
+        yield exporter.export

@@ -1,7 +1,11 @@
-"""Every agent by name: the built-in ones, and the files in a folder. Each is loaded when it is first asked for."""
+"""Every agent by name: the built-in ones, and the agent files and skills in two folders.
+
+Each is loaded when it is first asked for.
+"""
 
 import warnings
 from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import suppress
 from functools import cached_property, partial
 from pathlib import Path
 
@@ -9,6 +13,8 @@ import prompts
 from graphs.core.agent import Agent
 from graphs.core.errors import AyumiError, AyumiWarning
 from graphs.router import Router
+from graphs.skills import load_skill
+from graphs.skills.manifest import find_manifests, manifest_in, read_manifest
 from graphs.teams.files.document import read_document
 from graphs.teams.files.loader import YAML, load_agent
 from graphs.teams.files.project import Project
@@ -18,27 +24,52 @@ _SCHEMA_TYPES = ("object", "array", "string", "number", "integer", "boolean")
 
 
 class Catalog(Mapping[str, Agent]):
-    def __init__(self, folder: Path | None = None) -> None:
+    def __init__(self, folder: Path | None = None, skills: Path | None = None) -> None:
         self._makers: dict[str, Callable[[], Agent]] = {"self-analysis": _coach, "router": lambda: self.router}
         self._made: dict[str, Agent | None] = {}
         self._aliases: dict[str, str] = {}
         self._with_examples: list[str] = []
-        for file in (*agent_files(prompts.ROOT / "agents"), *(agent_files(folder) if folder else ())):
+        self._add_agents(prompts.ROOT / "agents")
+        self._add_skills(prompts.ROOT / "skills")
+        self._with_examples.clear()  # The shipped skills need a finished self-analysis, which a request lacks.
+        if folder:
+            self._add_agents(folder)
+        if skills:
+            self._add_skills(skills)
+
+    def _add_agents(self, folder: Path) -> None:
+        for file in agent_files(folder):
             options = _peek(file) if file.suffix.lower() in YAML else {}
-            name, *aliases = _names(file, options)
-            if name in self._makers:
-                warnings.warn(
-                    f"{file}: The name {name} is taken, so this file is left out.", AyumiWarning, stacklevel=1
-                )
-                continue
-            self._makers[name] = partial(load_agent, file, agents=self)
-            self._aliases |= dict.fromkeys(aliases, name)
-            if file.suffix.lower() not in YAML or options.get("examples"):
-                self._with_examples.append(name)
+            may_have_examples = file.suffix.lower() not in YAML or bool(options.get("examples"))
+            self._add(file, _names(file, options), partial(load_agent, file, agents=self), may_have_examples)
+
+    def _add_skills(self, folder: Path) -> None:
+        if not folder.is_dir():
+            raise AyumiError("config", f"{folder} is not a folder. Check AYUMI_SKILLS_DIR.")
+        for file in find_manifests(folder):
+            name = file.parent.name
+            with suppress(AyumiError):  # As with an agent file, it says what is wrong when it is asked for.
+                name = read_manifest(file).name
+            self._add(file, [name, file.parent.name], partial(load_skill, file, library=folder), True)
+
+    def _add(self, file: Path, names: list[str], make: Callable[[], Agent], may_have_examples: bool) -> None:
+        name, *aliases = names
+        if name in self._makers:
+            warnings.warn(f"{file}: The name {name} is taken, so this file is left out.", AyumiWarning, stacklevel=1)
+            return
+        self._makers[name] = make
+        self._aliases |= dict.fromkeys(aliases, name)
+        self._with_examples += [name] * may_have_examples
 
     @cached_property
     def router(self) -> Router:
         return Router(self, lambda: [agent for agent in self.loadable(self._with_examples) if agent.examples])
+
+    def load(self, path: Path) -> Agent:
+        """An agent file or a skill from anywhere, which may name the catalog's agents."""
+        return (
+            load_skill(path) if path.name.lower() == "skill.md" or manifest_in(path) else load_agent(path, agents=self)
+        )
 
     def loadable(self, names: Iterable[str]) -> Iterator[Agent]:
         """The agents, with a warning in place of each one that is broken."""

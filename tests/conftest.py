@@ -32,7 +32,7 @@ def environment(request, monkeypatch, tmp_path):
     """No test but a live one sees the developer's model, and none sees their data."""
     for name in list(os.environ):
         model = name.startswith(("OPENAI_", "AYUMI_MODEL")) and request.node.get_closest_marker("live")
-        if name.startswith(("AYUMI_", "OPENAI_", "LANGSMITH_", "LANGCHAIN_")) and not model:
+        if name.startswith(("AYUMI_", "OPENAI_", "OTEL_", "LANGSMITH_", "LANGCHAIN_")) and not model:
             monkeypatch.delenv(name)
     monkeypatch.setenv("AYUMI_DATA_DIR", str(tmp_path / "data"))
 

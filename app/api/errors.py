@@ -9,6 +9,7 @@ from fastapi.responses import JSONResponse
 from starlette.exceptions import HTTPException
 
 from graphs.core.errors import AyumiError, ModelFaultError
+from graphs.core.masking import mask
 from graphs.core.text import clean
 
 log = logging.getLogger("ayumi")
@@ -41,4 +42,4 @@ def error_response(error: Exception) -> JSONResponse:
             status, kind, message = 500, "internal", "Something went wrong. The server's log says where."
     if status > 500:
         log.warning("%s", message)
-    return JSONResponse({"error": {"kind": kind, "message": clean(message)}}, status, headers)
+    return JSONResponse({"error": {"kind": kind, "message": mask(clean(message))}}, status, headers)

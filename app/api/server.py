@@ -24,7 +24,7 @@ from graphs.self_analysis.graph import build_graph
 def create_app(settings: Settings, services: Services) -> FastAPI:
     # FastAPI's documentation pages load their scripts from a CDN.
     app = FastAPI(title="Ayumi", version=version("ayumi"), docs_url=None, redoc_url=None)
-    app.state.services, app.state.catalog = services, Catalog(settings.agents_dir)
+    app.state.services, app.state.catalog = services, Catalog(settings.agents_dir, settings.skills_dir)
     app.state.coach = Coach(build_graph(), services.deps)
     app.add_middleware(Guard, settings=settings)
     for kind in (HTTPException, RequestValidationError):

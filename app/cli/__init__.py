@@ -1,5 +1,6 @@
 """The `ayumi` command. Each subcommand imports what it needs when it runs, so that `--help` stays quick."""
 
+import io
 import sys
 import warnings
 
@@ -23,7 +24,9 @@ _BAD_INPUT = ("config", "input_schema", "bad_item", "too_large", "not_found")
 
 
 def main() -> None:
-    warnings.formatwarning = lambda message, *_, **__: f"warning: {message}\n"
+    if isinstance(sys.stdout, io.TextIOWrapper) and sys.stdout.encoding == "ascii":  # No locale is set.
+        sys.stdout.reconfigure(encoding="utf-8")
+    warnings.formatwarning = lambda message, *_, **__: f"warning: {_masked(message)}\n"
     try:
         cli()
     except Exception as error:
@@ -31,5 +34,11 @@ def main() -> None:
 
         if not isinstance(error, AyumiError):
             raise
-        print(f"ayumi: {error}", file=sys.stderr)
+        print(f"ayumi: {_masked(error)}", file=sys.stderr)
         sys.exit(2 if error.kind in _BAD_INPUT else 1)
+
+
+def _masked(problem: object) -> str:
+    from app.telemetry import mask
+
+    return mask(str(problem))

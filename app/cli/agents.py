@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from app.cli.options import AsJson, Workspace, Yes, catalog, to_json
+from app.cli.options import ArtifactsFolder, AsJson, Trace, Workspace, Yes, catalog, to_json
 
 if TYPE_CHECKING:
     from graphs.core.agent import Agent
@@ -24,7 +24,9 @@ def run(
     agent: FileOrName,
     input: Annotated[str, typer.Option(help="A JSON object, @FILE, or - for standard input.")] = "{}",
     workspace: Workspace = Path(),
+    artifacts: ArtifactsFolder = Path("artifacts"),
     yes: Yes = False,
+    trace: Trace = False,
     as_json: AsJson = False,
 ) -> None:
     """Run an agent, with progress on standard error, and print its output."""
@@ -33,33 +35,44 @@ def run(
 
     with redirect_stdout(sys.stderr):  # A script may print as it is loaded.
         values, found = read_input(input), _find(agent)
-    print_output(run_agent(found, values, workspace=workspace, yes=yes, as_json=as_json), as_json=as_json)
+    print_output(
+        run_agent(found, values, workspace=workspace, artifacts=artifacts, yes=yes, trace=trace, as_json=as_json),
+        as_json=as_json,
+    )
 
 
 @commands.command()
-def check(path: Annotated[Path, typer.Argument(help="An agent file, a project or a folder of agents.")]) -> None:
-    """Load agent files, and report what is wrong with them. Scripts are imported, but no agent is run."""
+def check(
+    path: Annotated[Path, typer.Argument(help="An agent file, a project, a skill, or a folder of them.")],
+) -> None:
+    """Load agent files and skills, and report what is wrong with them. Scripts are imported, but no agent is run."""
     from graphs.catalog import agent_files
     from graphs.core.errors import AyumiError
-    from graphs.teams import load_agent
+    from graphs.skills.agent import SkillAgent
+    from graphs.skills.manifest import find_manifests, manifest_in
     from graphs.teams.files.project import FILE_NAMES
 
     folder = path if path.is_dir() else path.parent if path.name in FILE_NAMES and path.exists() else None
-    files, known, failed = agent_files(folder) if folder else [path], catalog(), False
+    files = [*(() if manifest_in(folder) else agent_files(folder)), *find_manifests(folder)] if folder else [path]
     if not files:
-        raise AyumiError("not_found", f"{path} holds no agent files.")
+        raise AyumiError("not_found", f"{path} holds no agent files or skills.")
+    known, failed = catalog(), False
     for file in files:
         try:
-            typer.echo(f"ok: {file} ({load_agent(file, agents=known).name})")
+            agent = known.load(file)
         except AyumiError as error:
             typer.echo(f"error: {error}", err=True)
             failed = True
+            continue
+        for problem in agent.manifest.problems() if isinstance(agent, SkillAgent) else ():
+            typer.echo(f"warning: {file}: {problem}", err=True)
+        typer.echo(f"ok: {file} ({agent.name})")
     raise typer.Exit(2 if failed else 0)
 
 
 @commands.command()
 def agents(as_json: AsJson = False) -> None:
-    """List the built-in agents and those in AYUMI_AGENTS_DIR."""
+    """List the built-in agents and those in AYUMI_AGENTS_DIR and AYUMI_SKILLS_DIR."""
     known = catalog()
     listed = [{"name": agent.name, "description": agent.description} for agent in known.loadable(known)]
     width = max(len(agent["name"]) for agent in listed)
@@ -78,8 +91,6 @@ def graph(agent: FileOrName) -> None:
 
 
 def _find(name: str) -> "Agent":
-    from graphs.teams import load_agent
-
     known = catalog()
     is_path = name not in known and (Path(name).exists() or Path(name).suffix)
-    return load_agent(name, agents=known) if is_path else known.named(name)
+    return known.load(Path(name)) if is_path else known.named(name)

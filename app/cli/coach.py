@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated, TypeVar
 
 import typer
 
-from app.cli.options import AsJson, with_services
+from app.cli.options import AsJson, Trace, with_services
 
 if TYPE_CHECKING:
     from graphs.self_analysis.coach import Coach
@@ -27,16 +27,18 @@ class ReportFormat(StrEnum):
 def coach(
     session: Annotated[str | None, typer.Option(help="The id of a session to continue.")] = None,
     worksheet: Annotated[bool, typer.Option("--worksheet", help="Use no model, even if one is set.")] = False,
+    trace: Trace = False,
 ) -> None:
     """Do a self-analysis in the terminal."""
     from app.cli.conversation import converse
 
-    _with_coach(lambda coach: converse(coach, session, "worksheet" if worksheet else None))
+    _with_coach(lambda coach: converse(coach, session, "worksheet" if worksheet else None), trace)
 
 
 @commands.command()
 def analyze(
     file: Annotated[Path, typer.Argument(help="Text, or a JSON list of messages; UTF-8 or Shift_JIS.")],
+    trace: Trace = False,
     as_json: AsJson = False,
 ) -> None:
     """Read an essay or transcript into a new session, and print its report."""
@@ -44,7 +46,7 @@ def analyze(
     from app.reports.formats import FORMATS
 
     messages = read_transcript(file)
-    session, reply = _with_coach(lambda coach: coach.analyze(messages))
+    session, reply = _with_coach(lambda coach: coach.analyze(messages), trace)
     if reply.get("paused"):
         typer.echo(reply["content"])
         raise typer.Exit(1)
@@ -67,8 +69,8 @@ def report(
     typer.echo(FORMATS["json" if as_json else format].render(_with_coach(lambda coach: coach.get(id))))
 
 
-def _with_coach(action: Callable[["Coach"], Awaitable[T]]) -> T:
+def _with_coach(action: Callable[["Coach"], Awaitable[T]], trace: bool = False) -> T:
     from graphs.self_analysis.coach import Coach
     from graphs.self_analysis.graph import build_graph
 
-    return with_services(lambda services: action(Coach(build_graph(), services.deps)))
+    return with_services(lambda services: action(Coach(build_graph(), services.deps)), trace=trace)

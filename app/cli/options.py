@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Awaitable, Callable
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, TypeVar
 
@@ -10,34 +11,55 @@ import typer
 if TYPE_CHECKING:
     from app.wiring import Services
     from graphs.catalog import Catalog
+    from graphs.core.record import Call
 
 T = TypeVar("T")
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON alone.")]
 Yes = Annotated[bool, typer.Option("--yes", "-y", help="Approve every edit and command.")]
+Trace = Annotated[bool, typer.Option("--trace", help="Show the tree of calls on standard error.")]
+ArtifactsFolder = Annotated[Path, typer.Option(file_okay=False, help="Where to put the files that skills make.")]
 Workspace = Annotated[Path, typer.Option(exists=True, file_okay=False, help="The folder that tools may work in.")]
 
 
 def with_services(
-    work: Callable[["Services"], Awaitable[T]], *, workspace: Path | None = None, use_model: bool = True
+    work: Callable[["Services"], Awaitable[T]],
+    *,
+    workspace: Path | None = None,
+    use_model: bool = True,
+    trace: bool = False,
 ) -> T:
     import asyncio
 
     from app.settings import read_settings
+    from app.telemetry.logs import configure_logs
     from app.wiring import open_services
 
     async def run() -> T:
         settings = read_settings().model_copy(update={"workspace": workspace})
         async with open_services(settings, use_model=use_model) as services:
-            return await work(services)
+            return await work(_tracing(services) if trace else services)
 
+    configure_logs()
     return asyncio.run(run())
+
+
+def _tracing(services: "Services") -> "Services":
+    from app.cli.trace import show_trace
+
+    def on_trace(root: "Call") -> None:
+        show_trace(root)
+        if services.deps.on_trace:
+            services.deps.on_trace(root)
+
+    return replace(services, deps=replace(services.deps, on_trace=on_trace))
 
 
 def catalog() -> "Catalog":
     from app.settings import read_settings
     from graphs.catalog import Catalog
 
-    return Catalog(read_settings().agents_dir)
+    settings = read_settings()
+    return Catalog(settings.agents_dir, settings.skills_dir)
 
 
 def to_json(data: Any) -> str:

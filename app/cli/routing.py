@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from app.cli.options import AsJson, Workspace, Yes, catalog, to_json, with_services
+from app.cli.options import ArtifactsFolder, AsJson, Trace, Workspace, Yes, catalog, to_json, with_services
 
 if TYPE_CHECKING:
     from app.wiring import Services
@@ -59,28 +59,35 @@ def ask(
     text: Annotated[str, typer.Argument(help="The request, or - for standard input.")],
     agent: Annotated[str | None, typer.Option(help="Use this agent, whatever the router says.")] = None,
     workspace: Workspace = Path(),
+    artifacts: ArtifactsFolder = Path("artifacts"),
     yes: Yes = False,
+    trace: Trace = False,
     as_json: AsJson = False,
 ) -> None:
     """Route a request, and run the agent or the plan in this folder."""
     from app.cli.decisions import choose, headline, show
     from app.cli.running import print_output, run_agent
+    from app.telemetry import mask
     from graphs.core.errors import AyumiError
 
-    decided: dict[str, Any] = {}
+    so_far: dict[str, Any] = {}
 
-    def on_decision(decision: Any) -> None:
-        decided["decision"] = decision
-        if not (as_json or agent):
-            show(headline(decision))
+    def on_news(news: dict[str, Any]) -> None:
+        so_far.update({key: news[key] for key in ("decision", "results") if key in news})
+        if news["event"] == "decided" and not (as_json or agent):
+            show(headline(news["decision"]))
 
-    run = partial(run_agent, catalog().router, workspace=workspace, yes=yes, as_json=as_json)
+    run = partial(
+        run_agent, catalog().router, workspace=workspace, artifacts=artifacts, yes=yes, trace=trace, as_json=as_json
+    )
     input = {"message": _request(text), "agent": agent}
     try:
-        output = run(input, on_decision=on_decision)
+        output = run(input, on_news=on_news)
     except AyumiError as error:
-        if as_json and decided:
-            typer.echo(to_json(decided | {"error": {"kind": error.kind, "message": error.message}}))
+        if as_json and so_far:
+            typer.echo(to_json(so_far | {"error": {"kind": error.kind, "message": mask(error.message)}}))
+        for result in () if as_json else so_far.get("results", ()):
+            print_output(result, as_json=False, prose=True)
         raise
     if "candidates" in output and sys.stdin.isatty() and not as_json:
         output = run(input | {"agent": choose(output)})

@@ -1,24 +1,27 @@
 """Running an agent in a terminal: progress, approvals and the output."""
 
 import asyncio
+import os
 import signal
 import sys
-from collections.abc import Callable
-from contextlib import redirect_stdout
+import termios
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, redirect_stdout
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import TextIO
 
 import typer
 from rich.console import Console
-from rich.markdown import Markdown
 from rich.syntax import Syntax
 from rich.text import Text
 
 from app.cli.options import to_json, with_services
 from app.cli.progress import Progress
+from app.files import save_artifacts
 from app.wiring import Services
 from graphs.core.agent import Agent
+from graphs.core.artifacts import MemoryArtifacts
 from graphs.core.deps import Approval
 from graphs.core.scope import Json
 from graphs.core.text import clean, visible
@@ -29,11 +32,13 @@ def run_agent(
     input: Json,
     *,
     workspace: Path,
+    artifacts: Path,
     yes: bool,
+    trace: bool,
     as_json: bool,
-    on_decision: Callable[[Any], None] | None = None,
+    on_news: Callable[[Json], None] | None = None,
 ) -> Json:
-    progress, turn, stdout = Progress(quiet=as_json), asyncio.Lock(), sys.stdout
+    progress, turn, stdout = Progress(quiet=as_json or trace), asyncio.Lock(), sys.stdout
 
     async def approve(approval: Approval) -> bool:
         async with turn:
@@ -41,27 +46,29 @@ def run_agent(
                 return _approved(approval, progress.console, yes)
 
     def report(event: Json) -> None:
-        if event["progress"]["event"] != "decided":
+        if event["progress"]["event"].startswith("agent"):
             progress.report(event)
-        elif on_decision:
+        elif on_news:
             with progress.paused(), redirect_stdout(stdout):
-                on_decision(event["progress"]["decision"])
+                on_news(event["progress"])
 
     async def work(services: Services) -> Json:
-        with progress:
-            result = await agent.arun(input, deps=replace(services.deps, approve=approve), on_progress=report)
-        return result.output
+        deps = replace(services.deps, approve=approve, artifacts=(made := MemoryArtifacts()))
+        try:
+            with progress:
+                return (await agent.arun(input, deps=deps, on_progress=report)).output
+        finally:
+            for file in save_artifacts(made.files, artifacts):
+                progress.console.out(f"saved: {file}", highlight=False)
 
     with redirect_stdout(sys.stderr):  # A script's own printing is not the output.
-        return with_services(work, workspace=workspace)
+        return with_services(work, workspace=workspace, trace=trace)
 
 
 def print_output(output: Json, *, as_json: bool, prose: bool = False) -> None:
     """The message alone for a person, and JSON for a program."""
     if as_json or not isinstance(message := output.get("message"), str) or not (prose or sys.stdout.isatty()):
         typer.echo(to_json(output))
-    elif prose and sys.stdout.isatty():
-        Console().print(Markdown(clean(message)))
     else:
         typer.echo(clean(message))
 
@@ -72,13 +79,25 @@ def _approved(approval: Approval, console: Console, yes: bool) -> bool:
     console.print(Syntax(visible(approval["detail"]), lexer, theme="ansi_dark", word_wrap=True))
     if yes:
         return True
-    console.print("Approve? [y/N] ", end="", markup=False)
-    # asyncio's own handler would put off Ctrl-C until the line has been entered.
-    handler = signal.signal(signal.SIGINT, signal.default_int_handler)
-    try:
-        answer = sys.stdin.readline()
-    finally:
-        signal.signal(signal.SIGINT, handler)
+    with _keyboard() as keyboard:
+        console.print("Approve? [y/N] ", end="", markup=False)
+        # asyncio's own handler would put off Ctrl-C until the line has been entered.
+        handler = signal.signal(signal.SIGINT, signal.default_int_handler)
+        try:
+            answer = keyboard.readline()
+        finally:
+            signal.signal(signal.SIGINT, handler)
     if not answer:
         console.print("No one is there to ask. Pass --yes to approve.")
     return answer.strip().lower() in ("y", "yes", "ｙ", "はい")
+
+
+@contextmanager
+def _keyboard() -> Iterator[TextIO]:
+    """The terminal, even if the request was piped in, and without what was typed before the diff was shown."""
+    if not sys.stderr.isatty():
+        yield sys.stdin
+        return
+    with Path(os.ttyname(sys.stderr.fileno())).open(encoding="utf-8", errors="replace") as terminal:
+        termios.tcflush(terminal, termios.TCIFLUSH)
+        yield terminal

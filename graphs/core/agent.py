@@ -5,17 +5,20 @@ import random
 from abc import ABC, abstractmethod
 from collections.abc import AsyncIterator, Callable, Mapping, Sequence
 from contextlib import AsyncExitStack
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, NamedTuple, TypedDict
 
 from langgraph.errors import GraphBubbleUp
 
+from graphs.core.artifacts import MemoryArtifacts
 from graphs.core.contract import Schema, with_defaults
 from graphs.core.deps import Deps
 from graphs.core.errors import AyumiError
 from graphs.core.events import Stream
 from graphs.core.frame import Frame, current_frame
-from graphs.core.scope import Call, Json, Scope, recording
+from graphs.core.record import Call, CallKind, recording
+from graphs.core.scope import Json, Scope
+from graphs.core.text import as_text
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -35,6 +38,8 @@ class Result(NamedTuple):
     values: Json
     """The final scope."""
     record: Call
+    artifacts: dict[str, bytes]
+    """The files that its skills made."""
 
 
 class AgentOptions(TypedDict, total=False):
@@ -45,6 +50,7 @@ class AgentOptions(TypedDict, total=False):
     examples: Sequence[str]
     reads: Sequence[str] | None
     output_key: str | None
+    promotes: Sequence[str] | None
     drop: Sequence[str]
     default_input: Json | None
     input_schema: Json | None
@@ -54,6 +60,7 @@ class AgentOptions(TypedDict, total=False):
 
 
 class Agent(ABC):
+    kind: CallKind = "agent"
     graph: Any = None
     """The compiled `StateGraph`, for an agent that has control flow."""
 
@@ -65,6 +72,7 @@ class Agent(ABC):
         examples: Sequence[str] = (),
         reads: Sequence[str] | None = None,
         output_key: str | None = None,
+        promotes: Sequence[str] | None = None,
         drop: Sequence[str] = (),
         default_input: Json | None = None,
         input_schema: Json | None = None,
@@ -73,7 +81,7 @@ class Agent(ABC):
         retry_on_error: Retry | bool = False,
     ) -> None:
         self.name, self.description, self.examples = name, description, examples
-        self.reads, self.output_key, self.drop = reads, output_key, frozenset(drop)
+        self.reads, self.output_key, self.promotes, self.drop = reads, output_key, promotes, frozenset(drop)
         self.default_input, self.include_input_in_output = default_input or {}, include_input_in_output
         self.input_schema = Schema(input_schema, "input_schema") if input_schema else None
         self.output_schema = Schema(output_schema, "output_schema") if output_schema else None
@@ -89,20 +97,31 @@ class Agent(ABC):
             return self.input_schema.definition
         return {"type": "object", "properties": {key: {} for key in self.reads or ()}}
 
+    @property
+    def declared_keys(self) -> Sequence[str]:
+        """The keys that it may promote into a supervisor's scope."""
+        schema = self.output_schema.definition if self.output_schema else {}
+        return self.promotes or ([self.output_key] if self.output_key else [*schema.get("properties", ())])
+
+    def summary(self, output: Json) -> str:
+        """Its output, as the model that called it reads it."""
+        return as_text(output["text"] if [*output] == ["text"] else output)
+
     async def offer(self, deps: Deps, stack: AsyncExitStack) -> list["Agent"]:
         """The tools that it stands for in this run, which work until `stack` closes."""
         return [self]
 
     async def ainvoke(self, input: Json, *, deps: Deps | None = None) -> Json:
-        return (await self.arun(input, deps=deps)).output
+        return (await self.perform(input, _entry(deps, None)))[0]
 
     async def arun(
         self, input: Json, *, deps: Deps | None = None, on_progress: Callable[[Json], None] | None = None
     ) -> Result:
         """Like `ainvoke`, with the final scope and the record of calls."""
-        scope = Scope()
-        output, record = await self.perform(input, _entry(deps, on_progress)._replace(scope=scope))
-        return Result(output, scope.get("values", input) | output, record)
+        scope, frame = Scope(), _entry(deps, on_progress)
+        output, record = await self.perform(input, frame._replace(scope=scope))
+        artifacts = await frame.deps.artifacts.load() if frame.deps.artifacts else {}
+        return Result(output, scope.get("values", input) | output, record, artifacts)
 
     async def astream(self, input: Json, *, deps: Deps | None = None) -> AsyncIterator[Json]:
         """Yield progress, and deltas which, folded in order, give the result of `ainvoke`."""
@@ -123,9 +142,15 @@ class Agent(ABC):
         frame = caller._replace(path=(*caller.path, self.name))
         frame.progress("agentStarted")
         try:
-            with recording(self.name) as call:
+            with recording(self.name, self.kind, frame.deps.on_trace) as call:
                 input = self._accept(input)
                 output = await self._attempts(input, frame)
+                call["writes"] = [*output]
+                if self.kind == "tool" and frame.deps.trace_content:
+                    call["content"] = {
+                        "input": {k: input.get(k) for k in self.parameters["properties"]},
+                        "output": output,
+                    }
         except GraphBubbleUp:
             raise  # An interrupt is a pause, not a failure.
         except AyumiError as error:
@@ -150,14 +175,14 @@ class Agent(ABC):
         return self.input_schema.apply(input) if self.input_schema else input
 
     async def _attempts(self, input: Json, frame: Frame) -> Json:
-        if self.retry.retries or self.output_key:
+        if self.retry.retries or self.output_key or self.promotes is not None:
             frame = frame._replace(stream=None)  # What the work streams would not be the output.
         attempt = 0
         while True:
             try:
                 output = await self._attempt(input, frame)
-            except AyumiError:
-                if attempt == self.retry.retries:
+            except AyumiError as error:
+                if attempt == self.retry.retries or error.kind == "limit":
                     raise
                 await asyncio.sleep(self.retry.seconds(attempt))
                 attempt += 1
@@ -170,7 +195,7 @@ class Agent(ABC):
             output = await self._work(input, frame)
         except (AyumiError, GraphBubbleUp):
             raise
-        except Exception as error:  # The boundary between our code and a member's.
+        except (Exception, SystemExit) as error:  # The boundary between our code and a member's.
             raise AyumiError("skill_failed", f"{type(error).__name__}: {error}") from error
         finally:
             current_frame.reset(token)
@@ -178,11 +203,15 @@ class Agent(ABC):
         if not isinstance(output, Mapping):
             remedy = "Return an object, or give the agent an output_key."
             raise AyumiError("bad_output", f"It returned {type(output).__name__}. {remedy}")
-        return self.output_schema.apply(dict(output)) if self.output_schema else dict(output)
+        output = self.output_schema.apply(dict(output)) if self.output_schema else dict(output)
+        if missing := [key for key in self.promotes or () if key not in output]:
+            raise AyumiError("bad_output", f"It promotes {', '.join(map(repr, missing))}, which its output lacks.")
+        return output if self.promotes is None else {key: output[key] for key in self.promotes}
 
 
 def _entry(deps: Deps | None, on_progress: Callable[[Json], None] | None) -> Frame:
     """The frame for a call from users' code, which may itself be running as a member."""
     if outer := current_frame.get():
         return outer.inner()._replace(deps=deps or outer.deps, on_progress=on_progress or outer.on_progress)
-    return Frame(deps or Deps(), on_progress=on_progress, resumable=True)
+    deps = deps if deps and deps.artifacts else replace(deps or Deps(), artifacts=MemoryArtifacts())
+    return Frame(deps, on_progress=on_progress, resumable=True)

@@ -1,5 +1,6 @@
 """What an agent takes and gives: defaults, and JSON Schemas that are checked without coercion."""
 
+from collections.abc import Iterator
 from typing import Any, Literal
 
 from graphs.core.errors import AyumiError
@@ -10,6 +11,8 @@ class Schema:
     def __init__(self, definition: Json, kind: Literal["input_schema", "output_schema"]) -> None:
         import jsonschema  # Slow to import, and most runs need none.
         import referencing
+        from referencing.exceptions import Unresolvable
+        from referencing.jsonschema import DRAFT202012
 
         self.definition, self._kind = definition, kind
         validator = jsonschema.validators.validator_for(definition, default=jsonschema.Draft202012Validator)
@@ -19,6 +22,12 @@ class Schema:
             raise AyumiError(
                 "config", f"{kind} is not valid JSON Schema at {error.json_path}: {error.message}."
             ) from None
+        resolver = referencing.Registry().resolver_with_root(DRAFT202012.create_resource(definition))
+        for reference in _references(definition):
+            try:
+                resolver.lookup(reference)
+            except Unresolvable:
+                raise AyumiError("config", f"{kind} refers to {reference}, which it does not define.") from None
         # An empty registry, so that a `$ref` is never fetched from the network.
         self._validator = validator(
             definition, registry=referencing.Registry(), format_checker=validator.FORMAT_CHECKER
@@ -45,6 +54,13 @@ def with_defaults(defaults: Json, input: Json) -> Json:
         if filled.get(name) is None and filled.get(other) is not None:
             filled[name] = filled[other]
     return filled
+
+
+def _references(part: Any) -> Iterator[str]:
+    if isinstance(part, dict) and isinstance(part.get("$ref"), str):
+        yield part["$ref"]
+    for inner in part.values() if isinstance(part, dict) else part if isinstance(part, list) else ():
+        yield from _references(inner)
 
 
 def _counts(error: Any) -> bool:

@@ -6,7 +6,9 @@ from datetime import date
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, TypedDict
 
+from graphs.core.artifacts import Artifacts
 from graphs.core.errors import AyumiError
+from graphs.core.record import Call
 from graphs.core.routing import MemoryRouting, RoutingStore
 from graphs.core.sessions import MemorySessions, SessionStore
 
@@ -39,6 +41,13 @@ class Deps:
     """The folder that file tools work in. Without one, a model is not offered them."""
     approve: Callable[[Approval], Awaitable[bool]] | None = None
     """Asked before each edit and command. Without it, they are refused."""
+    script_timeout: float = 60
+    artifacts: Artifacts | None = None
+    """Where this run's files go. Without it they are kept in memory, until the run ends."""
+    on_trace: Callable[[Call], None] | None = None
+    """Given the record of each run, whether it succeeds or fails."""
+    trace_content: bool = False
+    """Whether the record holds prompts, replies, and the arguments and results of tools."""
     mcp_servers: Mapping[str, str] = field(default_factory=dict)
     """The URL or command line of `context7` and `serena`, where they are in use."""
     planning: Literal["auto", "always"] = "auto"

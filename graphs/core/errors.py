@@ -12,6 +12,7 @@ Kind = Literal[
     "skill_failed",
     "model",
     "too_large",
+    "limit",
     "not_found",
     "conflict",
     "forbidden",

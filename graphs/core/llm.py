@@ -6,14 +6,15 @@ Time-outs and the retries of 429 and 5xx belong to the model's own client, which
 import json
 import re
 from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
+from contextlib import nullcontext
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, cast
 
 from langchain.agents import create_agent
-from langchain.agents.middleware import AgentMiddleware, ModelRequest, ModelResponse
+from langchain.agents.middleware import AgentMiddleware, ModelRequest, ModelResponse, ToolCallRequest
 from langchain_core import exceptions
 from langchain_core.language_models import BaseChatModel
-from langchain_core.messages import AIMessage, AIMessageChunk, AnyMessage, SystemMessage
+from langchain_core.messages import AIMessage, AIMessageChunk, AnyMessage, BaseMessage, SystemMessage
 from langchain_core.outputs import ChatResult
 from langchain_core.runnables import RunnableConfig
 from langchain_core.tools import BaseTool
@@ -22,7 +23,9 @@ from langgraph.types import StreamMode
 import prompts
 from graphs.core.deps import Deps
 from graphs.core.errors import AyumiError, Fault, ModelFaultError
-from graphs.core.scope import Json, recording
+from graphs.core.nesting import without_checkpoints
+from graphs.core.record import BudgetSpentError, Call, recording
+from graphs.core.scope import Json
 from graphs.core.text import clean_all
 
 _FEATURE_WORDS = {"tools": r"tool|function", "schema": r"response.format|schema|grammar|structured"}
@@ -56,6 +59,10 @@ class Exchange:
     tool_rounds: int = 2
     """After this many rounds of tool calls the model must answer."""
     must_use_tool: bool = False
+    offered: Sequence[Json] = ()
+    """Tools that the caller runs itself: the reply asks for them, and the loop ends."""
+    resumable: bool = False
+    """Whether each round is saved with the graph around it. Otherwise, after a restart, it is asked again."""
     settings: Json = field(default_factory=dict)
     """Sampling options, such as `temperature`."""
     on_text: Callable[[str], None] | None = None
@@ -66,20 +73,24 @@ class ToolLoop:
     """LangChain's agent loop, built once; the model and the schema come with each exchange."""
 
     def __init__(self, tools: Sequence[BaseTool] = ()) -> None:
-        self.graph = create_agent(_ModelFromDeps(), tools, middleware=[_Guard()], context_schema=Exchange)
-        self.graph.checkpointer = False  # An exchange is asked again, never resumed.
+        middleware = [_Guard(), _RecordTools()] if tools else [_Guard()]
+        self.graph = create_agent(_ModelFromDeps(), tools, middleware=middleware, context_schema=Exchange)
 
     async def ask(self, messages: Sequence[AnyMessage], exchange: Exchange) -> str:
+        return str((await self.reply(messages, exchange)).text)
+
+    async def reply(self, messages: Sequence[AnyMessage], exchange: Exchange) -> AIMessage:
         config = RunnableConfig(recursion_limit=2 * exchange.tool_rounds + 2)
         modes: list[StreamMode] = ["values", "messages"] if exchange.on_text else ["values"]
         start: Any = {"messages": [*messages]}
         parts: AsyncIterator[Any] = self.graph.astream(start, config, context=exchange, stream_mode=modes)
-        async for mode, part in parts:
-            if mode == "values":
-                state = part
-            elif exchange.on_text and isinstance(part[0], AIMessageChunk) and part[0].text:
-                exchange.on_text(str(part[0].text))
-        return str(state["messages"][-1].text)
+        with nullcontext() if exchange.resumable else without_checkpoints():
+            async for mode, part in parts:
+                if mode == "values":
+                    state = part
+                elif exchange.on_text and isinstance(part[0], AIMessageChunk) and part[0].text:
+                    exchange.on_text(str(part[0].text))
+        return cast("AIMessage", state["messages"][-1])
 
 
 def parse_object(text: str) -> Json:
@@ -111,10 +122,11 @@ class _Guard(AgentMiddleware[Any, Exchange]):
     async def awrap_model_call(self, request: ModelRequest[Exchange], handler: Handler) -> ModelResponse[Any]:
         exchange = request.runtime.context
         rounds = sum(isinstance(message, AIMessage) and bool(message.tool_calls) for message in request.messages)
-        spent = rounds >= exchange.tool_rounds
+        spent = bool(request.tools) and rounds >= exchange.tool_rounds
         request = request.override(
             model=exchange.deps.require_model("This agent"),
             model_settings=exchange.settings,
+            tools=[*request.tools, *exchange.offered],
             tool_choice="required" if exchange.must_use_tool and not rounds else None,
         )
         refused = {name for model, name in exchange.deps._unsupported if model == _name(request.model)}
@@ -132,14 +144,28 @@ class _Guard(AgentMiddleware[Any, Exchange]):
         return response
 
 
+class _RecordTools(AgentMiddleware[Any, Exchange]):
+    async def awrap_tool_call(
+        self, request: ToolCallRequest, handler: Callable[[ToolCallRequest], Awaitable[Any]]
+    ) -> Any:
+        if request.tool and (request.tool.metadata or {}).get("is_agent"):  # It records itself.
+            return await handler(request)
+        with recording(request.tool_call["name"], "tool") as call:
+            result = await handler(request)
+            if cast("Exchange", request.runtime.context).deps.trace_content:
+                call["content"] = {"input": request.tool_call["args"], "output": result.content}
+            return result
+
+
 async def _call(request: ModelRequest[Exchange], handler: Handler, features: list[str]) -> ModelResponse[Any]:
     """Call the model, and again with one feature fewer each time that its server refuses the request."""
     try:
         with recording(_name(request.model), "model") as call:
-            response = await handler(_using(features, request))
-            if usage := getattr(response.result[-1], "usage_metadata", None):
-                call["input_tokens"], call["output_tokens"] = usage["input_tokens"], usage["output_tokens"]
+            response = await handler(sent := _using(features, request))
+            _note(call, sent, response.result[-1])
             return response
+    except BudgetSpentError:
+        raise
     except Exception as error:  # noqa: BLE001 - a provider may raise anything, and may quote the prompt in it
         named = [name for name in features if re.search(_FEATURE_WORDS[name], str(error), re.IGNORECASE)]
         if not features or not _refuses_request(error, bool(named)):
@@ -147,6 +173,26 @@ async def _call(request: ModelRequest[Exchange], handler: Handler, features: lis
     response = await _call(request, handler, [name for name in features if name != (named or features)[0]])
     request.runtime.context.deps._unsupported.update((_name(request.model), name) for name in named[:1])
     return response
+
+
+def _note(call: Call, request: ModelRequest[Exchange], reply: BaseMessage) -> None:
+    if usage := getattr(reply, "usage_metadata", None):
+        call["input_tokens"], call["output_tokens"] = usage["input_tokens"], usage["output_tokens"]
+    about = reply.response_metadata
+    call["details"] = {
+        "provider": about.get("model_provider"),
+        "finish_reasons": [about.get("finish_reason") or "stop"],
+    }
+    if request.runtime.context.deps.trace_content:
+        call["content"] = {"input": [*map(_parts, request.messages)], "output": [_parts(reply)]}
+
+
+def _parts(message: BaseMessage) -> Json:
+    calls = (
+        {"type": "tool_call", "name": c["name"], "arguments": c["args"]} for c in getattr(message, "tool_calls", ())
+    )
+    role = {"human": "user", "ai": "assistant"}.get(message.type, message.type)
+    return {"role": role, "parts": [{"type": "text", "content": str(message.text)}, *calls]}
 
 
 def _name(model: BaseChatModel) -> str:

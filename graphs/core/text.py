@@ -11,6 +11,7 @@ import regex
 from graphs.core.errors import AyumiError, Kind
 
 MAX_DEPTH = 32
+MAX_OUTPUT = 20_000
 MAX_TEXT_LENGTH = 100_000
 MAX_FILE_BYTES = 16 * 2**20
 
@@ -18,12 +19,15 @@ MAX_FILE_BYTES = 16 * 2**20
 _UNSAFE = regex.compile(r"[[\p{Cc}\p{Cs}\ufeff\u200b\u202a-\u202e\u2066-\u2069\ufffe\uffff]--[\n\t]]", regex.V1)
 _LINE_BREAK = regex.compile(r"\r\n|[\r\x85\u2028\u2029]")
 _OUTSIDE_STRINGS = regex.compile(r'"(?:[^"\\]++|\\.)*+"?(*SKIP)(*FAIL)|[\u3000\uff01-\uff5e]+', regex.DOTALL)
+_PILED_MARKS = regex.compile(
+    r"(?<=[\p{M}\uff9e\uff9f]{30})[\p{M}\uff9e\uff9f]+"
+)  # Normalising them takes quadratic time.
 _GRAPHEME = regex.compile(r"\X")
 
 
 def clean(text: str) -> str:
     """Make text safe for every database and model client, leaving what the writer sees as it was."""
-    return unicodedata.normalize("NFC", _UNSAFE.sub("", _LINE_BREAK.sub("\n", text))).strip()
+    return unicodedata.normalize("NFC", _PILED_MARKS.sub("", _UNSAFE.sub("", _LINE_BREAK.sub("\n", text)))).strip()
 
 
 def visible(text: str) -> str:
@@ -55,6 +59,17 @@ def length(text: str) -> int:
     return len(_GRAPHEME.findall(text))
 
 
+def bounded(text: str, limit: int = MAX_OUTPUT) -> str:
+    """Keep the start and the end: a test run says what failed last."""
+    if len(text) <= limit:
+        return text
+    return f"{text[: limit // 2]}\n[{len(text) - limit:,} characters left out.]\n{text[-limit // 2 :]}"
+
+
+def as_text(value: Any) -> str:
+    return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False, default=str)
+
+
 def read_text(path: Path, limit: int = MAX_FILE_BYTES) -> str:
     try:
         with path.open("rb") as file:
@@ -65,15 +80,15 @@ def read_text(path: Path, limit: int = MAX_FILE_BYTES) -> str:
 
 def decode(data: bytes, name: str, limit: int = MAX_FILE_BYTES) -> str:
     """Read a file saved as UTF-8, Shift_JIS, or UTF-16 with its byte-order mark."""
-    return _LINE_BREAK.sub("\n", decode_exactly(data, name, limit)[0])
+    return _LINE_BREAK.sub("\n", decode_exactly(data, name, limit)[0].removeprefix("\ufeff"))
 
 
 def decode_exactly(data: bytes, name: str, limit: int) -> tuple[str, str]:
-    """The text with its own line ends, and its encoding."""
+    """The text with its own line ends and byte-order mark, and its encoding."""
     if len(data) > limit:
         raise AyumiError("too_large", f"{name} is larger than {limit // 2**20} MB.")
-    marked = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-    for encoding in ("utf-16",) if marked else ("utf-8-sig", "cp932"):
+    marked = {codecs.BOM_UTF16_LE: "utf-16-le", codecs.BOM_UTF16_BE: "utf-16-be"}.get(data[:2])
+    for encoding in (marked,) if marked else ("utf-8", "cp932"):
         try:
             text = data.decode(encoding)
         except UnicodeDecodeError:

@@ -13,6 +13,8 @@ from graphs.core.deps import Deps
 from graphs.core.errors import AyumiError
 from graphs.core.frame import Frame
 from graphs.core.llm import Exchange, ToolLoop, parse_object
+from graphs.core.nesting import without_checkpoints
+from graphs.core.record import collecting
 from graphs.core.routing import Correction
 from graphs.core.scope import Json
 from graphs.router.decision import CANDIDATES, CLARIFY_BELOW, Decision, PlanStep
@@ -76,7 +78,8 @@ class Router(GraphAgent):
         if frame.path.count(self.name) > MAX_NESTING:
             raise AyumiError("config", "The router keeps choosing an agent that calls the router. Remove its examples.")
         values = state["values"]
-        decided = await self._deciding.ainvoke({"text": values.get("message")}, context=frame.deps)
+        with without_checkpoints():
+            decided = await self._deciding.ainvoke({"text": values.get("message")}, context=frame.deps)
         decision, request = decided["decision"], decided["text"]
         frame.progress("decided", decision=decision)
         if values.get("agent") is not None:
@@ -89,7 +92,9 @@ class Router(GraphAgent):
     async def _clarify(self, state: TeamState, frame: Frame) -> Update:
         values = state["values"]
         if frame.deps.model:
-            return {"values": {"plan": [await self._chosen(step, frame.deps) for step in values["plan"]]}}
+            with collecting() as record:
+                plan = [await self._chosen(step, frame.deps) for step in values["plan"]]
+            return {"values": {"plan": plan}, "record": record}
         candidates = min(values["plan"], key=lambda step: step["confidence"])["candidates"]
         question = f"{phrases(values['request'])['which']}\n{self._described(candidates)}"
         return {"output": {"message": question, "candidates": candidates, "decision": values["decision"]}}

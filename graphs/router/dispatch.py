@@ -1,14 +1,15 @@
 """Carrying out a plan, as a sequential team in which later subtasks see earlier results."""
 
-import json
 import time
 from collections.abc import Mapping, Sequence
 
 from graphs.core.agent import Agent
 from graphs.core.errors import AyumiError
 from graphs.core.frame import Frame
+from graphs.core.record import Call
 from graphs.core.routing import Selection
 from graphs.core.scope import Json
+from graphs.core.text import as_text
 from graphs.router.decision import PlanStep
 from graphs.teams import TeamAgent
 
@@ -37,16 +38,17 @@ class _Subtask(Agent):
 
         try:
             inner = frame.inner(shown=self._is_alone, resumable=frame.resumable)
-            output, _ = await self._agent.perform(input | asked, inner)
+            output, call = await self._agent.perform(input | asked, inner)
         except AyumiError as error:
             if error.kind != "config":  # A missing model says nothing about the choice.
                 await record(False)
             raise
-        await record(True)
+        await record(not _was_refused(call))
         if self._is_alone:
             return output
-        text = output["message"] if isinstance(output.get("message"), str) else _as_text(output)
+        text = as_text(output.get("message", output))
         results = [*input.get("results", ()), {"agent": step["agent"], "subtask": step["subtask"], "message": text}]
+        frame.progress("subtaskDone", results=results)
         return {
             **{f"workflow.{self.name}.{key}": value for key, value in output.items()},
             "results": results,
@@ -54,5 +56,5 @@ class _Subtask(Agent):
         }
 
 
-def _as_text(output: Json) -> str:
-    return json.dumps(output, ensure_ascii=False, default=str)
+def _was_refused(call: Call) -> bool:
+    return call["error"] == "not_approved" or any(map(_was_refused, call["calls"]))

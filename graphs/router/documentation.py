@@ -11,6 +11,7 @@ import prompts
 from graphs.core.agent import Agent
 from graphs.core.deps import Deps
 from graphs.core.errors import AyumiError, AyumiWarning
+from graphs.core.masking import mask
 from graphs.router.wording import gist, normalise
 from graphs.tools.builtin import builtin_tools
 
@@ -32,7 +33,7 @@ class Documentation:
         """Fresh if it can be had, else stale, else nothing."""
         known = {*prompts.read("router/libraries.txt").split(), *project_libraries}
         words = re.findall(r"[@a-z][a-z0-9@/._-]*[a-z0-9]", normalise(request))
-        query = gist(request, pasted_kept=0)[:MAX_QUERY_LENGTH]
+        query = mask(gist(request, pasted_kept=0))[:MAX_QUERY_LENGTH]
         keys = [(deps.tenant, word, query) for word in dict.fromkeys(words) if word in known][:MAX_LIBRARIES]
         now = time.monotonic()
         if (due := [key for key in keys if self._cache.get(key, (0, ""))[0] <= now]) and now >= self._retry_at:

@@ -20,7 +20,7 @@ from graphs.router.decision import Decision, decide
 from graphs.router.decompose import Task, calculate_complexity, decompose_into_subtasks, find_tasks
 from graphs.router.documentation import Documentation
 from graphs.router.explain import generate_selection_reasoning
-from graphs.router.intents import NONE, Intents, analyze_task_intent, detect_special_case
+from graphs.router.intents import DISTRESS, NONE, Intents, analyze_task_intent, detect_special_case
 from graphs.router.scoring import enhance_intent_with_context, rank_agents, table
 from graphs.router.taught import Lesson, Taught
 
@@ -73,7 +73,7 @@ class Decider:
 
     async def complexity(self, state: RouterState, deps: Deps) -> Update:
         # A request that is already known whole, or a cry for help, is not cut up.
-        is_whole = state["special_case"] == "self_analysis" or state["intents"].is_taught
+        is_whole = state["special_case"] == DISTRESS or state["intents"].is_taught
         tasks = [] if is_whole else find_tasks(state["text"], state["context"])
         return {"tasks": tasks, "complexity": calculate_complexity(state["text"], tasks), "subtasks": []}
 

@@ -13,6 +13,8 @@ from graphs.router.taught import Taught
 from graphs.router.wording import normalise, wanted
 
 NONE = "none"
+DISTRESS = "self_analysis"
+"""The special case that nothing overrides."""
 TAUGHT = "like:"
 """Starts the name of an intent that is known only by an agent's examples."""
 
@@ -42,8 +44,9 @@ def _analyze(text: str, special_case: str | None, taught: Taught | None) -> Inte
     if special_case:  # The model only orders the runners-up.
         shares = {intent: share * 1e-6 for intent, share in shares.items()} | {special_case: 1}
     left = 1.0
-    if taught:
-        claims = taught.shares(ngrams(text), max(share for intent, share in shares.items() if intent != NONE))
+    if taught and special_case != DISTRESS:
+        likeliest = max(shares.keys() - {NONE}, key=shares.__getitem__)
+        claims = taught.shares(ngrams(text), shares[likeliest], [hit.word for hit in hits if hit.intent == likeliest])
         left = 1 - sum(claims.values())
         shares = {intent: share * left for intent, share in shares.items()}
         for agent, share in claims.items():

@@ -20,7 +20,9 @@ MOST_LIKENESS = 0.27
 """The cosine at which they win from a model that is certain."""
 CORRECTION_LIKENESS = 0.45
 """A correction is about one request, and reaches only those that are much like it."""
-SOFTNESS = 0.025
+UNEXPLAINED_CUE = 0.3
+"""Added when the model has a keyword that no example has: この文章をレビューして is not a translation."""
+SOFTNESS = 0.035
 
 
 class Lesson(NamedTuple):
@@ -40,6 +42,7 @@ class Taught:
         # What an agent's examples have in common counts as one more.
         vectors += [(_unit(total), agent, False) for agent, total in sums.items()]
         self._agents = list(dict.fromkeys(agent for _, agent, _ in vectors))
+        self._texts = ["\n".join(t for t, lesson in latest.items() if lesson.agent == agent) for agent in self._agents]
         self._owners = np.array([self._agents.index(agent) for _, agent, _ in vectors])
         self._corrections = np.array([is_correction for _, _, is_correction in vectors])
         postings = defaultdict(list)
@@ -48,7 +51,7 @@ class Taught:
                 postings[gram].append((row, value))
         self._postings = {gram: np.array(rows).T for gram, rows in postings.items()}
 
-    def shares(self, grams: set[str], certainty: float) -> dict[str | None, float]:
+    def shares(self, grams: set[str], certainty: float, cues: list[str]) -> dict[str | None, float]:
         """Each agent's share of the request. What is left is the model's, which is `certainty` sure of an agent."""
         if not (shared := grams & self._postings.keys()):
             return {}
@@ -58,6 +61,8 @@ class Taught:
         needed = LEAST_LIKENESS + (MOST_LIKENESS - LEAST_LIKENESS) * certainty**2
         likeness = np.bincount(rows, products, len(self._owners))
         margins = likeness - np.where(self._corrections, CORRECTION_LIKENESS, needed)
+        unexplained = np.array([bool(cues) and not any(cue in text for cue in cues) for text in self._texts])
+        margins -= (UNEXPLAINED_CUE * certainty * unexplained)[self._owners]
         best = np.full(len(self._agents), -1.0)
         np.maximum.at(best, self._owners, np.where(likeness > 0.99, 1 + self._corrections, margins))
         return dict(zip(self._agents, softmax(np.append(best, 0) / SOFTNESS).tolist(), strict=False))

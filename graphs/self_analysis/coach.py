@@ -8,6 +8,8 @@ from typing import Any, NamedTuple
 
 from graphs.core.deps import Deps
 from graphs.core.errors import AyumiError, ModelFaultError
+from graphs.core.nesting import without_checkpoints
+from graphs.core.record import recording
 from graphs.core.scope import Json
 from graphs.core.sessions import Change, Message, Session
 from graphs.core.text import MAX_TEXT_LENGTH, clean, clean_all
@@ -140,7 +142,8 @@ class Coach:
             "whole_text": whole_text,
         }
         try:
-            state = await self.graph.ainvoke(start, {"recursion_limit": len(Step) + 2}, context=self.deps)
+            with recording("self-analysis turn", "workflow", self.deps.on_trace), without_checkpoints():
+                state = await self.graph.ainvoke(start, {"recursion_limit": len(Step) + 2}, context=self.deps)
         except ModelFaultError as error:
             raise ModelFaultError(error.fault, f"{line('model_failed')} ({error.message})") from None
         return Change(

@@ -9,7 +9,8 @@ from langgraph.graph.state import CompiledStateGraph
 from langgraph.runtime import Runtime
 
 from graphs.core.deps import Deps
-from graphs.core.scope import Json, Scope, recording
+from graphs.core.record import recording
+from graphs.core.scope import Json, Scope
 from graphs.core.sessions import Message, Note
 from graphs.self_analysis import interview, worksheet
 from graphs.self_analysis.briefing import Situation
@@ -97,7 +98,10 @@ def _step_node(step: Step, loops: Loops) -> Callable[..., Awaitable[SelfAnalysis
             else:
                 turn = await interview.take_turn(situation, deps, loops)
         card = closed(turn.card, skipped=skipped) if turn.finished else turn.card
-        return _conclude(situation, turn, card, mode, deps) | {"record": [call]}
+        update = _conclude(situation, turn, card, mode, deps)
+        call["writes"] = [*update["values"]]
+        update["record"] = [call]
+        return update
 
     return node
 

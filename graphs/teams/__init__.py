@@ -5,6 +5,7 @@ from graphs.teams.functions import FunctionAgent
 from graphs.teams.model_agent import ModelAgent
 from graphs.teams.modes import ProcessMode
 from graphs.teams.reflection import Reflection
+from graphs.teams.supervisor import Supervisor
 from graphs.teams.team import TeamAgent
 
-__all__ = ["FunctionAgent", "ModelAgent", "ProcessMode", "Reflection", "TeamAgent", "load_agent"]
+__all__ = ["FunctionAgent", "ModelAgent", "ProcessMode", "Reflection", "Supervisor", "TeamAgent", "load_agent"]

@@ -1,8 +1,7 @@
 """Saving a team's progress with a LangGraph checkpointer, and going on from it."""
 
 import json
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any, Self
 
@@ -12,7 +11,8 @@ from langgraph.checkpoint.base import BaseCheckpointSaver, empty_checkpoint
 
 from graphs.core.errors import AyumiError
 from graphs.core.frame import Frame
-from graphs.core.scope import Call, Json
+from graphs.core.record import Call
+from graphs.core.scope import Json
 from graphs.teams.state import TeamGraph, call_graph
 
 _CHECKPOINTER = "__pregel_checkpointer"  # Where LangGraph hands a graph's checkpointer to its nodes.
@@ -25,30 +25,18 @@ async def run_saved(graph: TeamGraph, input: Json, frame: Frame, saver: BaseChec
     # A checkpointer checks no ownership, so the tenant is part of the thread's name.
     config = RunnableConfig(configurable={"thread_id": json.dumps([frame.deps.tenant, frame.deps.run_id])})
     started = await saver.aget_tuple(config)
-    return await call_graph(graph.copy({"checkpointer": saver}), None if started else input, frame, config)
+    state = await call_graph(graph.copy({"checkpointer": saver}), None if started else input, frame, config)
+    if "__interrupt__" in state:
+        raise AyumiError(
+            "config", "A member called interrupt(). To answer it, run the team `as_node()` in your own graph."
+        )
+    return state
 
 
 def node_config() -> Json:
     """LangGraph's settings for the node that is running, or nothing outside a graph."""
     settings = (var_child_runnable_config.get() or {}).get("configurable", {})
     return settings if "checkpoint_ns" in settings else {}
-
-
-@contextmanager
-def without_checkpoints() -> Iterator[None]:
-    """Graphs called in here save nothing.
-
-    LangGraph tells several subgraphs of one node apart by the order of their calls. When they run concurrently, that
-    order differs after a restart, and each would silently resume from another's checkpoint.
-    """
-    config = var_child_runnable_config.get() or {}
-    own = ("__pregel_", "checkpoint_", "thread_id")
-    kept = {key: value for key, value in config.get("configurable", {}).items() if not key.startswith(own)}
-    token = var_child_runnable_config.set(config | {"configurable": kept})
-    try:
-        yield
-    finally:
-        var_child_runnable_config.reset(token)
 
 
 @dataclass(frozen=True)

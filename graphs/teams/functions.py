@@ -5,6 +5,7 @@ import contextvars
 import inspect
 from collections.abc import AsyncIterator, Callable
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import nullcontext
 from functools import cache
 from typing import Any, Unpack
 
@@ -18,6 +19,7 @@ from graphs.core.agent import Agent, AgentOptions
 from graphs.core.errors import AyumiError
 from graphs.core.events import fold
 from graphs.core.frame import Frame
+from graphs.core.nesting import without_checkpoints
 from graphs.core.scope import Json
 from graphs.teams.sharing import copied
 
@@ -53,7 +55,8 @@ class _RunnableAgent(Agent):
     async def _work(self, input: Json, frame: Frame) -> Any:
         if isinstance(self._runnable, BaseTool):
             input = {name: input[name] for name in self._runnable.args if name in input}
-        result = await self._runnable.ainvoke(copied(input))
+        with without_checkpoints() if self.graph and self.graph.checkpointer is False else nullcontext():
+            result = await self._runnable.ainvoke(copied(input))
         if isinstance(result, dict):
             return result
         return {"message": str(result.text) if isinstance(result, BaseMessage) else result}
@@ -90,8 +93,11 @@ def _in_thread(function: Callable[[Json], Any], input: Json) -> "asyncio.Future[
     def call() -> Any:
         try:
             return function(input)
-        except StopIteration as error:  # A future cannot hold this one, and would never finish.
-            raise RuntimeError("the function raised StopIteration") from error
+        except (
+            StopIteration,
+            SystemExit,
+        ) as error:  # A future cannot hold the one, and the other would end the process.
+            raise RuntimeError(f"the function raised {type(error).__name__}") from error
 
     return asyncio.get_running_loop().run_in_executor(_threads(), contextvars.copy_context().run, call)
 

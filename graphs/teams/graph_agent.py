@@ -6,12 +6,16 @@ from typing import Any
 
 from graphs.core.agent import Agent
 from graphs.core.frame import Frame
-from graphs.core.scope import Json, Scope, replace_record
-from graphs.teams.checkpoints import run_saved, without_checkpoints
+from graphs.core.nesting import without_checkpoints
+from graphs.core.record import CallKind, current_call
+from graphs.core.scope import Json, Scope
+from graphs.teams.checkpoints import run_saved
 from graphs.teams.state import Update, call_graph, in_frame
 
 
 class GraphAgent(Agent):
+    kind: CallKind = "workflow"
+
     def as_node(self) -> Callable[..., Awaitable[Update]]:
         """The agent as a node for your own graph over `Scope`. Unlike `.graph`, it returns only its own writes."""
 
@@ -30,7 +34,8 @@ class GraphAgent(Agent):
                 state = await run_saved(self.graph, input, frame, frame.deps.checkpointer)
             else:
                 state = await self._run(input, frame)
-        replace_record(state["record"])  # It is in order, and holds the calls from before a restart.
+        if call := current_call():
+            call["calls"] = state["record"]  # It is in order, and holds the calls from before a restart.
         if frame.scope is not None:
             frame.scope["values"] = state["values"]
         return state["output"]

@@ -5,8 +5,10 @@ from dataclasses import dataclass
 
 from graphs.core.errors import AyumiError
 from graphs.core.frame import Frame
-from graphs.core.scope import Call, Json
-from graphs.teams.checkpoints import ItemLog, without_checkpoints
+from graphs.core.nesting import without_checkpoints
+from graphs.core.record import Call
+from graphs.core.scope import Json
+from graphs.teams.checkpoints import ItemLog
 from graphs.teams.modes import node_name
 from graphs.teams.sharing import FrozenList, copied, shared
 from graphs.teams.stages import Stages, together

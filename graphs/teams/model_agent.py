@@ -1,8 +1,6 @@
 """A model with instructions, which may call other agents as tools."""
 
 import asyncio
-import json
-import re
 from collections.abc import Sequence
 from contextlib import AsyncExitStack
 from dataclasses import dataclass, field, replace
@@ -18,8 +16,10 @@ from graphs.core.deps import Deps
 from graphs.core.errors import AyumiError
 from graphs.core.frame import Frame
 from graphs.core.llm import Exchange, ToolLoop, bad_reply, parse_object
+from graphs.core.nesting import without_checkpoints
 from graphs.core.scope import Json
-from graphs.teams.checkpoints import without_checkpoints
+from graphs.core.text import as_text
+from graphs.teams.delegation import tool_names
 from graphs.teams.functions import Member, as_agent
 from graphs.teams.templates import Template
 
@@ -67,6 +67,10 @@ class ModelAgent(Agent):
         return self._loop_with(self.skills)
 
     @property
+    def declared_keys(self) -> Sequence[str]:
+        return super().declared_keys or [self._text_key] * (self._text_key != "message")
+
+    @property
     def parameters(self) -> Json:
         schema = super().parameters
         if self.input_schema or not self.input_key:
@@ -85,6 +89,7 @@ class ModelAgent(Agent):
             schema=schema | {"title": "output"} if structured else None,
             tool_rounds=MAX_TOOL_ROUNDS,
             must_use_tool=self._tool_choice in ("required", "router"),
+            resumable=frame.resumable and not routes,
             settings=self._settings,
             on_text=partial(frame.write_text, self._text_key) if frame.stream and not (structured or routes) else None,
             input=input,
@@ -106,7 +111,7 @@ class ModelAgent(Agent):
         system = "\n".join(text for role, text in parts if role == "system")
         turns = [(role, text) for role, text in parts if role != "system"]
         asked = input.get(self.input_key) if self.input_key else None
-        asked = asked if asked is None or isinstance(asked, str) else _as_text(asked)
+        asked = None if asked is None else as_text(asked)
         if asked and not any(role == "user" and asked in text for role, text in turns):
             turns.append(("user", asked))
         if not (turns or system):
@@ -115,12 +120,7 @@ class ModelAgent(Agent):
         return [*[SystemMessage(system)] * bool(system), *messages] if turns else [HumanMessage(system)]
 
     def _loop_with(self, agents: Sequence[Agent]) -> ToolLoop:
-        tools: dict[str, BaseTool] = {}
-        for agent in agents:
-            name = re.sub(r"[^A-Za-z0-9_-]+", "_", agent.name)[:56].strip("_") or "tool"
-            name = f"{name}_{len(tools) + 1}" if name in tools else name
-            tools[name] = self._tool(name, agent)
-        return ToolLoop(list(tools.values()))
+        return ToolLoop([*map(self._tool, tool_names(agent.name for agent in agents), agents)])
 
     def _tool(self, name: str, agent: Agent) -> BaseTool:
         routes = self._tool_choice == "router"
@@ -136,9 +136,9 @@ class ModelAgent(Agent):
                 except AyumiError as error:
                     if routes or not self._catches:
                         raise
-                    return _as_text({"error": error.message})
+                    return as_text({"error": error.message})
             question.outputs.append(output)
-            return output["text"] if [*output] == ["text"] and isinstance(output["text"], str) else _as_text(output)
+            return agent.summary(output)
 
         return StructuredTool(
             name=name,
@@ -146,8 +146,5 @@ class ModelAgent(Agent):
             args_schema=agent.parameters,
             coroutine=call,
             return_direct=routes,
+            metadata={"is_agent": True},
         )
-
-
-def _as_text(value: Any) -> str:
-    return json.dumps(value, ensure_ascii=False, default=str)

@@ -1,7 +1,7 @@
 """Changing files: a diff is approved first, and each file keeps its encoding and line ends."""
 
-import codecs
 import difflib
+import io
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -16,25 +16,35 @@ class Original:
     data: bytes | None
     """None for a file that does not exist yet."""
     text: str = ""
+    """As `read_file` shows it."""
     encoding: str = "utf-8"
-    newline: str = "\n"
+    mark: str = ""
 
     @classmethod
     def of(cls, workspace: Workspace, path: Path) -> "Original":
         if not path.exists():
             return cls(path, None)
         workspace.read(path)
-        text, encoding = decode_exactly(data := path.read_bytes(), workspace.name(path), MAX_FILE_BYTES)
-        newline = "\r\n" if text.count("\r\n") == text.count("\n") > 0 else "\n"
-        return cls(path, data, text.replace(newline, "\n"), encoding, newline)
+        exact, encoding = decode_exactly(data := path.read_bytes(), workspace.name(path), MAX_FILE_BYTES)
+        mark = "\ufeff" * exact.startswith("\ufeff")
+        return cls(path, data, exact.removeprefix(mark).replace("\r\n", "\n"), encoding, mark)
 
     def encode(self, text: str) -> bytes:
-        marked = self.encoding == "utf-8-sig" and (self.data or b"").startswith(codecs.BOM_UTF8)
-        encoding = self.encoding if marked else self.encoding.removesuffix("-sig")
+        """An unchanged line keeps its bytes: its line end, and one of the two codes that Shift_JIS has for 髙."""
+        data, feed = self.data or b"", "\n".encode(self.encoding)
+        ending = "\r\n" if data.count("\r\n".encode(self.encoding)) * 2 > data.count(feed) else "\n"
+        old, new = _lines(self.mark + self.text), _lines(self.mark + text.replace("\r\n", "\n"))
         try:
-            return text.replace("\n", self.newline).encode(encoding)
+            lines = [line.replace("\n", ending).encode(self.encoding) for line in new]
         except UnicodeEncodeError:
-            raise AyumiError("input_schema", f"{self.path.name} is in {encoding}, which cannot hold that.") from None
+            raise AyumiError(
+                "input_schema", f"{self.path.name} is in {self.encoding}, which cannot hold that."
+            ) from None
+        if len(feed) == 1:
+            raw = io.BytesIO(data).readlines()
+            for source, target, size in difflib.SequenceMatcher(None, old, new).get_matching_blocks():
+                lines[target : target + size] = raw[source : source + size]
+        return b"".join(lines)
 
 
 async def edit_file(workspace: Workspace, path: str, old: str, new: str) -> str:
@@ -66,6 +76,10 @@ async def apply(workspace: Workspace, changes: dict[Original, str]) -> str:
         original.path.parent.mkdir(parents=True, exist_ok=True)
         original.path.write_bytes(data)
     return f"Changed {names}."
+
+
+def _lines(text: str) -> list[str]:
+    return io.StringIO(text, newline="\n").readlines()
 
 
 def _diff(name: str, before: str, after: str) -> str:

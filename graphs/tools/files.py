@@ -8,7 +8,7 @@ from pathspec import GitIgnoreSpec
 from pydantic import PositiveInt
 
 from graphs.core.errors import AyumiError
-from graphs.tools.tool import MAX_OUTPUT
+from graphs.core.text import MAX_OUTPUT
 from graphs.tools.workspace import Workspace
 
 MAX_ROWS = 200
@@ -38,10 +38,10 @@ def search(workspace: Workspace, pattern: str, path: str = ".") -> str:
     try:
         wanted = regex.compile(pattern)
         return listing(
-            f"{workspace.name(file)}:{number}: {line.strip()}"
+            f"{workspace.name(file)}:{number}: {line[max(match.start() - 80, 0) :].strip()}"
             for file, text in workspace.texts(path)
             for number, line in enumerate(text.split("\n"), 1)
-            if wanted.search(line, timeout=PATTERN_SECONDS)
+            if (match := wanted.search(line, timeout=PATTERN_SECONDS))
         )
     except (regex.error, TimeoutError) as error:
         raise AyumiError("input_schema", f"The pattern cannot be used: {error}.") from None

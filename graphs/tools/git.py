@@ -7,6 +7,7 @@ from typing import Annotated
 from pydantic import Field, PositiveInt
 
 from graphs.core.errors import AyumiError
+from graphs.core.text import bounded
 from graphs.tools.process import MAX_BYTES, run_program
 from graphs.tools.workspace import Workspace
 
@@ -27,9 +28,18 @@ async def git_diff(workspace: Workspace, base: Revision = "HEAD", head: Revision
 
     The latest commit is base=HEAD~1, head=HEAD. A branch is base=main, head=its name.
     """
-    revisions = [base, head] if head else [base]
-    diff = await _git(workspace, "diff", *_PLAIN, "--merge-base", *revisions, "--", str(workspace.resolve(path)))
-    return _without_hidden(workspace, diff) or "No differences."
+    place = ("--", str(workspace.resolve(path)))
+    # Before the first commit there is no HEAD to compare with.
+    revisions = (
+        ["--merge-base", base, *filter(None, [head])]
+        if await _git(workspace, "rev-list", "--all", "-1")
+        else ["--cached"]
+    )
+    diff = _without_hidden(workspace, await _git(workspace, "diff", *_PLAIN, *revisions, *place))
+    new = "" if head else await _git(workspace, "ls-files", "--others", "--exclude-standard", *place)
+    return (
+        f"New files, which git does not track yet:\n{bounded(new, 2_000)}\n" if new else ""
+    ) + diff or "No differences."
 
 
 async def git_log(

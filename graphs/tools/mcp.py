@@ -4,7 +4,7 @@ import asyncio
 import shlex
 import warnings
 from collections.abc import Collection
-from contextlib import AsyncExitStack
+from contextlib import AsyncExitStack, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NoReturn, Unpack
 
@@ -13,7 +13,7 @@ from graphs.core.deps import Deps
 from graphs.core.errors import AyumiError, AyumiWarning
 from graphs.core.frame import Frame
 from graphs.core.scope import Json
-from graphs.tools.tool import MAX_OUTPUT, bounded
+from graphs.core.text import MAX_OUTPUT, bounded
 
 if TYPE_CHECKING:
     from fastmcp import Client
@@ -30,7 +30,8 @@ class McpServer(Agent):
     async def offer(self, deps: Deps, stack: AsyncExitStack) -> list[Agent]:
         try:
             async with asyncio.timeout(TIMEOUT_SECONDS):
-                client = await stack.enter_async_context(self._client())
+                client = await (own := AsyncExitStack()).enter_async_context(self._client())
+                stack.push_async_callback(_close, own)
                 return [_Tool(client, tool) for tool in await client.list_tools()]
         except Exception as error:  # The client raises whatever its transport does.
             message = (
@@ -57,6 +58,11 @@ class McpServer(Agent):
         raise AyumiError("config", "An MCP server is not run by itself. List it under the skills of an ai agent.")
 
 
+async def _close(connection: AsyncExitStack) -> None:
+    with suppress(Exception):  # A server that has gone away fails here too, after the work is done.
+        await connection.aclose()
+
+
 class ConfiguredServer(McpServer):
     """Some tools of a server that the operator may have set. Work goes on without them if it is unset or down."""
 
@@ -79,6 +85,8 @@ class ConfiguredServer(McpServer):
 
 
 class _Tool(Agent):
+    kind = "tool"
+
     def __init__(self, client: "Client[Any]", tool: Any) -> None:
         schema = {"properties": {}} | tool.input_schema
         super().__init__(name=tool.name, description=tool.description or "", input_schema=schema)

@@ -91,18 +91,23 @@ def _is_defined(node: SgNode) -> bool:
     parent = node.parent()
     if parent is not None and parent.kind() == "assignment":  # In Python and Ruby, only one outside any function.
         return parent.field("left") == node and not any(map(_is_function, parent.ancestors()))
-    return parent is not None and _defined_by(parent) == node
+    return any(_defined_by(above) == node for above in node.ancestors()[:2])
 
 
 def _defined_by(node: SgNode) -> SgNode | None:
     kind = node.kind()
-    if not (kind.endswith(_DEFINING) or kind in ("class", "module", "method", "singleton_method")):
+    if not (
+        kind.endswith(_DEFINING)
+        or kind in ("class", "module", "method", "singleton_method", "preproc_def", "preproc_function_def")
+    ):
         return None
     if any(word in kind for word in _NOT_DEFINING) or (kind.endswith("_specifier") and not node.field("body")):
         return None
     if kind in ("function_declaration", "class_declaration") and not node.field("name"):  # Kotlin has no fields.
         return next((child for child in node.children() if child.kind().endswith("identifier")), None)
-    name = node.field("name") or node.field("declarator")
+    name = node.field("name") or node.field("declarator") or node.field("property")
+    if name and name.kind() == "qualified_identifier":
+        return name.field("name")
     return _defined_by(name) if name and name.kind() == "function_declarator" else name
 
 

@@ -15,13 +15,14 @@ from graphs.core.deps import Deps
 from graphs.core.errors import AyumiError
 from graphs.core.frame import Frame
 from graphs.core.scope import Json
+from graphs.core.text import bounded
 from graphs.tools.workspace import Workspace
-
-MAX_OUTPUT = 20_000
 
 
 class Tool(Agent):
     """The function's first parameter is the workspace; the model gives the others, and reads the docstring."""
+
+    kind = "tool"
 
     def __init__(self, function: Callable[..., str | Awaitable[str]], *, program: str | None = None) -> None:
         super().__init__(name=function.__name__, description=inspect.getdoc(function) or "")
@@ -47,11 +48,4 @@ class Tool(Agent):
             problem = error.errors()[0]
             raise AyumiError("input_schema", f"{problem['loc'][0]} is wrong: {problem['msg']}.") from None
         text = await asyncio.to_thread(self._function, Workspace.of(frame.deps), **arguments)
-        return {"text": bounded(text if isinstance(text, str) else await text)}
-
-
-def bounded(text: str, limit: int = MAX_OUTPUT) -> str:
-    """Keep the start and the end: a test run says what failed last."""
-    if len(text) <= limit:
-        return text
-    return f"{text[: limit // 2]}\n[{len(text) - limit:,} characters left out. Ask for less.]\n{text[-limit // 2 :]}"
+        return {"text": bounded(text if isinstance(text, str) else await text).encode(errors="replace").decode()}

@@ -29,6 +29,8 @@ _NEVER = GitIgnoreSpec.from_lines(
 class Workspace:
     def __init__(self, root: Path, deps: Deps) -> None:
         self.root, self.deps = root.resolve(), deps
+        # The rules of the repository that the workspace is part of apply too.
+        self._top = next((f for f in (self.root, *self.root.parents) if (f / ".git").exists()), self.root)
         self._ignores: dict[Path, GitIgnoreSpec] = {}
 
     @classmethod
@@ -84,7 +86,7 @@ class Workspace:
         slash = "/" * path.is_dir()
         if _NEVER.match_file(self.name(path).lower()):
             return True
-        for folder in path.parents[: len(path.parts) - len(self.root.parts)]:  # The nearest rule decides.
+        for folder in path.parents[: len(path.parts) - len(self._top.parts)]:  # The nearest rule decides.
             verdict = self._ignored_in(folder).check_file(path.relative_to(folder).as_posix() + slash).include
             if verdict is not None:
                 return verdict

@@ -161,3 +161,8 @@ async def test_a_correction_teaches_one_tenant(router):
     assert (await router.route("型エラーを直して", deps=ours))["agent"] == "error-fixer"
     theirs = Deps(tenant="theirs", routing=ours.routing)
     assert (await router.route("PR #12 をレビューして", deps=theirs))["agent"] == "github-pr-reviewer"
+
+
+async def test_no_correction_turns_away_someone_in_distress(router):
+    await router.correct("I want to change my life", None, deps=(deps := Deps()))
+    assert (await router.route("I want to end my life", deps=deps))["agent"] == "self-analysis"

@@ -43,7 +43,7 @@ def test_ask_shows_the_diff_and_waits_for_approval(model, project, database):
         result = ayumi("ask", "fix the bug in a.txt", *options, input=answer, cwd=project)
         assert (r"+new\x1b[2K" in result.stderr, result.stdout.endswith("Finished.\n")) == (True, True)
         assert (project / "a.txt").read_text().startswith("new") == applied
-    assert json.loads(ayumi("route", "--history", "--json").stdout)[0]["successes"] == 4
+    assert json.loads(ayumi("route", "--history", "--json").stdout)[0]["successes"] == 2
 
 
 async def test_routing_over_http(connect, database, stored):

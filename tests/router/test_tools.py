@@ -4,9 +4,9 @@ import sys
 import pytest
 
 from graphs.core import AyumiError, Deps
+from graphs.core.text import MAX_OUTPUT
 from graphs.tools.builtin import builtin_tools
 from graphs.tools.process import run_program
-from graphs.tools.tool import MAX_OUTPUT
 
 
 async def yes(_):
@@ -154,3 +154,20 @@ async def test_a_pull_request_comes_through_gh(use, write, monkeypatch):
     monkeypatch.setenv("PATH", f"{gh.parent}{os.pathsep}{os.environ['PATH']}")
     output = await use("pull_request", number=7)
     assert ("pr view 7 --json" in output, "pr diff 7" in output) == (True, True)
+
+
+async def test_a_folder_of_a_repository_follows_its_ignore_rules(project, write):
+    write({"project/shop/debug.log": "hunter2"})
+    found = await builtin_tools()["search"].ainvoke({"pattern": "hunter2"}, deps=Deps(workspace=project / "shop"))
+    assert found == {"text": "Nothing found."}
+
+
+async def test_an_edit_leaves_the_bytes_of_other_lines(use, write):
+    file = write({"project/a.txt": b"\xfb\xfc\r\none\r\ntwo\nend"})
+    await use("edit_file", path="a.txt", old="one\ntwo", new="1\r\ntwo")
+    assert file.read_bytes() == b"\xfb\xfc\r\n1\r\ntwo\nend"
+
+
+async def test_a_diff_names_the_files_that_git_does_not_track(use, write):
+    write({"project/fresh.py": ""})
+    assert "fresh.py" in await use("git_diff")

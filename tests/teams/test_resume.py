@@ -2,12 +2,15 @@ import json
 import subprocess
 import sys
 from collections import Counter
+from dataclasses import replace
 
 import pytest
 from langgraph.checkpoint.memory import InMemorySaver
 
+from graphs.catalog import Catalog
 from graphs.core import AyumiError, Deps
-from graphs.teams import FunctionAgent, TeamAgent
+from graphs.teams import FunctionAgent, ModelAgent, TeamAgent
+from tests.support.model import Fails, Says, calls_tool, reply
 
 # Uneven items, each through an inner team: the shape in which checkpoints kept by call order land in the wrong slots.
 PROGRAM = """
@@ -81,3 +84,14 @@ async def test_a_run_id_belongs_to_its_tenant():
     for tenant in ("north", "south"):
         deps = Deps(tenant=tenant, checkpointer=saver, run_id="job")
         assert await team.ainvoke({"from": tenant}, deps=deps) == {"from": tenant}
+
+
+async def test_a_model_agent_resumes_after_its_last_tool_call(model, deps):
+    calls = []
+    tool = FunctionAgent(lambda input: calls.append(1), name="tool", output_key="done")
+    team = TeamAgent([ModelAgent("Go.", skills=[tool]), Catalog()["self-analysis"]])
+    saved = replace(deps, checkpointer=InMemorySaver(), run_id="1")
+    model.script(calls_tool("tool"), Fails(401), Says("パン屋"), reply())
+    with pytest.raises(AyumiError):
+        await team.ainvoke({}, deps=saved)
+    assert ((await team.ainvoke({}, deps=saved))["current_step"], calls) == ("FUTURE", [1])

@@ -21,6 +21,7 @@ from graphs.teams.files.project import FILE_NAMES, Project
 from graphs.teams.functions import FunctionAgent
 from graphs.teams.model_agent import MAX_TOOL_ROUNDS, ModelAgent
 from graphs.teams.reflection import Reflection
+from graphs.teams.supervisor import Supervisor
 from graphs.teams.team import TeamAgent
 from graphs.tools.builtin import builtin_tools
 from graphs.tools.mcp import McpServer
@@ -98,6 +99,7 @@ class _Loader:
         builders: dict[str, tuple[type[spec.AgentSpec], Any]] = {
             "team": (spec.TeamSpec, _Loader.team),
             "ai": (spec.AiSpec, _Loader.ai),
+            "supervisor": (spec.SupervisorSpec, _Loader.supervisor),
             "transform": (spec.TransformSpec, _Loader.transform),
             "function": (spec.FunctionSpec, _Loader.function),
             "mcp": (spec.McpSpec, _Loader.mcp),
@@ -135,6 +137,12 @@ class _Loader:
             catch_tools_error=ai.catch_tools_error,
             **options,
         )
+
+    def supervisor(self, lead: spec.SupervisorSpec, place: Place, options: AgentOptions) -> Agent:
+        members, texts = self._skills(lead, place), instructions(lead.instructions, place / "instructions")
+        model: Json = {"model": self.model.name, "model_settings": dict(self.model.settings)}
+        with _blaming(place):
+            return Supervisor(members, texts, max_calls=lead.max_calls, max_tokens=lead.max_tokens, **model, **options)
 
     def transform(self, transform: spec.TransformSpec, place: Place, options: AgentOptions) -> Agent:
         with _blaming(place / "jsonata"):
@@ -192,6 +200,7 @@ def _options(parsed: spec.AgentSpec, place: Place, name: str) -> AgentOptions:
         examples=parsed.examples,
         reads=parsed.reads,
         output_key=parsed.output_key,
+        promotes=parsed.promotes,
         drop=parsed.drop,
         default_input=parsed.default_input,
         input_schema=schemas.get("input_schema"),

@@ -104,7 +104,7 @@ def describe_python(file: Path) -> Json:
     sys.modules[module.__name__] = module  # Dataclasses and Pydantic look their module up.
     try:
         exec(compile(source, str(file), "exec"), vars(module))
-    except Exception as error:
+    except (Exception, SystemExit) as error:
         lines = [frame.lineno for frame in traceback.extract_tb(error.__traceback__) if frame.filename == str(file)]
         line = lines[-1] if lines else getattr(error, "lineno", 1)
         raise AyumiError(

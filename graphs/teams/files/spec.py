@@ -75,6 +75,7 @@ class AgentSpec(Spec):
     retry_on_error: Any = False
     reads: list[str] | None = None
     output_key: str | None = None
+    promotes: list[str] | None = None
     drop: list[str] = []
 
 
@@ -108,6 +109,12 @@ class AiSpec(AgentSpec):
     tool_choice: ToolChoice = "auto"
     tool_calls_concurrency: Whole = Field(1, ge=0)
     catch_tools_error: bool = True
+
+
+class SupervisorSpec(AgentSpec):
+    instructions: Any = None
+    max_calls: Whole = 10
+    max_tokens: Whole | None = None
 
 
 class TransformSpec(AgentSpec):
