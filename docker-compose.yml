@@ -1,3 +1,20 @@
+x-ayumi: &ayumi
+  build: .
+  restart: unless-stopped
+  init: true
+  stop_grace_period: 30s # Longer than AYUMI_DRAIN_SECONDS.
+  depends_on:
+    postgres:
+      condition: service_healthy
+  environment:
+    AYUMI_DATABASE_URL: postgresql://ayumi:${POSTGRES_PASSWORD:-ayumi}@postgres/ayumi
+    AYUMI_MODEL:
+    AYUMI_MODEL_TIMEOUT:
+    AYUMI_WORKER_TIMEOUT:
+    OPENAI_API_KEY:
+    OPENAI_BASE_URL:
+    OTEL_EXPORTER_OTLP_ENDPOINT:
+
 services:
   postgres:
     image: postgres:17
@@ -14,24 +31,20 @@ services:
       retries: 30
 
   ayumi:
-    build: .
-    restart: unless-stopped
-    init: true
-    depends_on:
-      postgres:
-        condition: service_healthy
-    environment:
-      AYUMI_DATABASE_URL: postgresql://ayumi:${POSTGRES_PASSWORD:-ayumi}@postgres/ayumi
-      AYUMI_MODEL:
-      AYUMI_MODEL_TIMEOUT:
-      OPENAI_API_KEY:
-      OPENAI_BASE_URL:
+    <<: *ayumi
+    command: [ayumi, serve, --host, 0.0.0.0, --port, "8000", --no-worker]
     ports:
       - 127.0.0.1:8000:8000
     healthcheck:
       test: [CMD, python, -c, "import urllib.request; urllib.request.urlopen('http://127.0.0.1:8000/healthz', timeout=5)"]
       interval: 10s
       start_period: 30s
+
+  worker:
+    <<: *ayumi
+    command: [ayumi, worker]
+    healthcheck:
+      disable: true # It has no port. The other workers watch its heartbeat.
 
 volumes:
   postgres:

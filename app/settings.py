@@ -33,6 +33,14 @@ class Settings(BaseSettings):
     context7: SecretStr | None = None
     serena: SecretStr | None = None
     helplines_file: Path | None = None
+    log_level: Literal["DEBUG", "INFO", "WARNING", "ERROR"] = "INFO"
+    worker_timeout: float = Field(default=20, ge=1)
+    worker_concurrency: int = Field(default=32, ge=1)
+    drain_seconds: float = Field(default=20, ge=0)
+    run_timeout: float = Field(default=3_600, gt=0)
+    run_max_steps: int = Field(default=1_000_000, gt=0)
+    run_max_tokens: int = Field(default=2_000_000, gt=0)
+    run_days: float = Field(default=30, gt=0, le=36_500)
     allow_keyless: bool = False
     allowed_hosts: str = ""
 

@@ -1,6 +1,5 @@
 import json
 import os
-import shutil
 import threading
 from contextlib import AsyncExitStack
 from dataclasses import replace
@@ -18,7 +17,7 @@ from app.settings import Settings
 from app.wiring import open_database, open_services
 from graphs.core import Deps
 from tests.support.model import ScriptedModel
-from tests.support.programs import Postgres, Server, require
+from tests.support.programs import Postgres, Service, require
 from tests.support.students import Visit
 
 TODAY = date(2026, 10, 1)
@@ -59,8 +58,7 @@ def deps(model):
 def postgres():
     server = Postgres()
     yield server
-    server.crash()
-    shutil.rmtree(server.folder)
+    server.remove()
 
 
 @pytest.fixture(params=["sqlite", "postgres"])
@@ -80,6 +78,7 @@ async def connect():
         async def connect(**deps):
             services = await stack.enter_async_context(open_services(Settings()))
             app = create_app(Settings(), replace(services, deps=replace(services.deps, today=lambda: TODAY, **deps)))
+            stack.callback(app.state.runs.queue.close)
             client = httpx.AsyncClient(transport=httpx.ASGITransport(app), base_url="http://localhost")
             return await stack.enter_async_context(client)
 
@@ -100,13 +99,13 @@ async def worksheet(connect):
 def serve():
     servers = []
 
-    def serve(env=None, **options):
-        servers.append(Server(env or {}, **options))
+    def serve(*arguments, env=None, **options):
+        servers.append(Service(arguments or ("serve", "--port", "0"), env or {}, **options))
         return servers[-1]
 
     yield serve
     for server in servers:
-        server.kill()
+        print(server.kill())
 
 
 @pytest.fixture

@@ -1,20 +1,29 @@
 """Every failure as `{"error": {"kind", "message"}}`, with the fitting status."""
 
 import logging
-import traceback
+from collections.abc import Mapping
 
 from fastapi import Request
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse
 from starlette.exceptions import HTTPException
 
+from app.db.keys import ThrottledError
 from graphs.core.errors import AyumiError, ModelFaultError
 from graphs.core.masking import mask
 from graphs.core.text import clean
 
 log = logging.getLogger("ayumi")
 
-_STATUSES = {"forbidden": 403, "not_found": 404, "conflict": 409, "too_large": 413, "unavailable": 503}
+_STATUSES = {
+    "unauthorized": 401,
+    "forbidden": 403,
+    "rate_limit": 429,
+    "not_found": 404,
+    "conflict": 409,
+    "too_large": 413,
+    "unavailable": 503,
+}
 _MODEL_STATUSES = {"busy": 503, "timeout": 504}
 
 
@@ -24,10 +33,12 @@ async def handle(_: Request, error: Exception) -> JSONResponse:
 
 def error_response(error: Exception) -> JSONResponse:
     kind: str
-    headers = None
+    headers: Mapping[str, str] | None = None
     match error:
         case ModelFaultError():
             status, kind, message = _MODEL_STATUSES.get(error.fault, 502), error.kind, error.message
+        case ThrottledError():
+            status, kind, message, headers = 429, error.kind, error.message, {"Retry-After": str(error.retry_after)}
         case AyumiError():
             status, kind, message = _STATUSES.get(error.kind, 422), error.kind, error.message
         case RequestValidationError():
@@ -37,9 +48,11 @@ def error_response(error: Exception) -> JSONResponse:
             status, message, headers = error.status_code, error.detail, error.headers
             kind = next((kind for kind, code in _STATUSES.items() if code == status), "input_schema")
         case _:
-            # An exception's own text may quote what a student wrote, so only its type and place are logged.
-            log.error("%s\n%s", type(error).__name__, "".join(traceback.format_tb(error.__traceback__)))
+            log.error("A request failed unexpectedly.", exc_info=error)
             status, kind, message = 500, "internal", "Something went wrong. The server's log says where."
     if status > 500:
         log.warning("%s", message)
-    return JSONResponse({"error": {"kind": kind, "message": mask(clean(message))}}, status, headers)
+    headers = {"WWW-Authenticate": "Bearer"} if status == 401 else headers
+    # `type`, `code` and `param` are what OpenAI's clients read.
+    shape = {"type": "server_error" if status >= 500 else "invalid_request_error", "code": kind, "param": None}
+    return JSONResponse({"error": {"kind": kind, "message": mask(clean(message)), **shape}}, status, headers)

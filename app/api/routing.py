@@ -3,7 +3,7 @@
 from fastapi import APIRouter
 from pydantic import BaseModel
 
-from app.api.callers import CatalogOfRequest, DepsOfRequest
+from app.api.callers import DepsOfRequest, GatewayOfRequest
 from graphs.core.scope import Json
 
 router = APIRouter(prefix="/v1/route", tags=["routing"])
@@ -18,12 +18,12 @@ class Correction(Request):
 
 
 @router.post("")
-async def route(body: Request, catalog: CatalogOfRequest, deps: DepsOfRequest) -> Json:
+async def route(body: Request, gateway: GatewayOfRequest, deps: DepsOfRequest) -> Json:
     """Choose an agent or a plan, and say why. Nothing is run."""
-    return dict(await catalog.router.route(body.text, deps=deps))
+    return dict(await gateway.catalog.router.route(body.text, deps=deps))
 
 
 @router.post("/corrections", status_code=204)
-async def correct(body: Correction, catalog: CatalogOfRequest, deps: DepsOfRequest) -> None:
+async def correct(body: Correction, gateway: GatewayOfRequest, deps: DepsOfRequest) -> None:
     """Send requests like this one to `agent` from now on."""
-    await catalog.router.correct(body.text, body.agent, deps=deps)
+    await gateway.catalog.router.correct(body.text, body.agent, deps=deps)

@@ -2,24 +2,16 @@
 
 from typing import Annotated, Literal
 
-from fastapi import APIRouter, Depends, Header, Request, Response
+from fastapi import APIRouter, Header, Response
 from pydantic import BaseModel
 
+from app.api.callers import CoachOfRequest
 from app.reports.formats import FORMATS, steps_json
 from graphs.core.scope import Json
 from graphs.core.sessions import Session
-from graphs.self_analysis.coach import Coach
 from graphs.self_analysis.graph import Mode
 
 router = APIRouter(prefix="/v1/sessions", tags=["sessions"])
-
-
-async def _coach(request: Request) -> Coach:
-    coach: Coach = request.app.state.coach
-    return coach
-
-
-CoachOfRequest = Annotated[Coach, Depends(_coach)]
 
 
 class NewSession(BaseModel):

@@ -9,9 +9,9 @@ from typing import TYPE_CHECKING, Annotated, Any, TypeVar
 import typer
 
 if TYPE_CHECKING:
+    from app.db.engine import Database
     from app.wiring import Services
     from graphs.catalog import Catalog
-    from graphs.core.record import Call
 
 T = TypeVar("T")
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON alone.")]
@@ -30,6 +30,7 @@ def with_services(
 ) -> T:
     import asyncio
 
+    from app.cli.trace import show_trace
     from app.settings import read_settings
     from app.telemetry.logs import configure_logs
     from app.wiring import open_services
@@ -37,21 +38,23 @@ def with_services(
     async def run() -> T:
         settings = read_settings().model_copy(update={"workspace": workspace})
         async with open_services(settings, use_model=use_model) as services:
-            return await work(_tracing(services) if trace else services)
+            return await work(replace(services, deps=services.deps.also_tracing(show_trace)) if trace else services)
 
     configure_logs()
     return asyncio.run(run())
 
 
-def _tracing(services: "Services") -> "Services":
-    from app.cli.trace import show_trace
+def with_database(work: Callable[["Database"], Awaitable[T]]) -> T:
+    import asyncio
 
-    def on_trace(root: "Call") -> None:
-        show_trace(root)
-        if services.deps.on_trace:
-            services.deps.on_trace(root)
+    from app.settings import read_settings
+    from app.wiring import open_database
 
-    return replace(services, deps=replace(services.deps, on_trace=on_trace))
+    async def run() -> T:
+        async with open_database(read_settings()) as database:
+            return await work(database)
+
+    return asyncio.run(run())
 
 
 def catalog() -> "Catalog":

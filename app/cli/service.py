@@ -1,44 +1,85 @@
 """Commands for whoever runs the service."""
 
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from app.cli import keys
+from app.cli.options import Workspace, Yes, catalog, with_database, with_services
+
 if TYPE_CHECKING:
+    from app.db.engine import Database
+    from app.settings import Settings
     from app.wiring import Services
 
 commands = typer.Typer()
 database_commands = typer.Typer(help="Look after the database.", no_args_is_help=True)
 commands.add_typer(database_commands, name="db")
+commands.add_typer(keys.commands, name="keys")
 
 
 @commands.command()
 def serve(
     host: Annotated[str, typer.Option(help="The address to listen on.")] = "127.0.0.1",
     port: Annotated[int, typer.Option(min=0, max=65535, help="The port; 0 picks a free one.")] = 8000,
+    no_worker: Annotated[bool, typer.Option("--no-worker", help="Leave background runs to `ayumi worker`.")] = False,
 ) -> None:
-    """Serve the pages and the HTTP interface."""
+    """Serve the pages and the HTTP interface, and do background runs."""
     import asyncio
 
     from app.api import server
+
+    asyncio.run(server.serve(_logging(), host, port, worker=not no_worker, announce=_announce))
+
+
+@commands.command()
+def worker() -> None:
+    """Do background runs. Start as many as you like on one Postgres."""
+    import asyncio
+
+    from app.runs.worker import work
+
+    asyncio.run(work(_logging(), announce=lambda name: typer.echo(f"Ayumi is taking runs from {name}")))
+
+
+@commands.command()
+def mcp(workspace: Workspace = Path(), yes: Yes = False) -> None:
+    """Offer the router and the agents to an MCP client, on standard input and output."""
+    from dataclasses import replace
+
+    from app.api.mcp import mcp_server
+    from app.db.keys import Caller
+    from app.gateway import Gateway
     from app.settings import read_settings
 
-    asyncio.run(server.serve(read_settings(), host, port, _announce))
+    async def approve(_: object) -> bool:
+        return yes
+
+    async def work(services: "Services") -> None:
+        gateway = Gateway(read_settings(), catalog(), replace(services.deps, approve=approve))
+        server = mcp_server(gateway, lambda: Caller(workspace=workspace))
+        await server.run_stdio_async(show_banner=False, log_level="WARNING")
+
+    with_services(work)
 
 
 @database_commands.command()
 def upgrade() -> None:
     """Apply the migrations. Every other command does so too when it starts."""
-    import asyncio
 
+    async def report(database: "Database") -> None:
+        typer.echo(f"{database.name} is up to date.")
+
+    with_database(report)
+
+
+def _logging() -> "Settings":
     from app.settings import read_settings
-    from app.wiring import open_database
+    from app.telemetry.logs import configure_logs
 
-    async def run() -> None:
-        async with open_database(read_settings()) as database:
-            typer.echo(f"{database.name} is up to date.")
-
-    asyncio.run(run())
+    configure_logs((settings := read_settings()).log_level)
+    return settings
 
 
 def _announce(address: str, services: "Services") -> None:

@@ -2,15 +2,28 @@
 
 import json
 import sqlite3
-from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+import time
+from collections.abc import AsyncIterator, Iterator
+from contextlib import asynccontextmanager, contextmanager
 from functools import partial
 from pathlib import Path
 from typing import Any
 
 import asyncpg  # type: ignore[import-untyped]
 from pydantic import SecretStr
-from sqlalchemy import URL, AsyncAdaptedQueuePool, event, exc, make_url
+from sqlalchemy import (
+    URL,
+    AsyncAdaptedQueuePool,
+    ColumnElement,
+    Double,
+    cast,
+    event,
+    exc,
+    extract,
+    func,
+    literal,
+    make_url,
+)
 from sqlalchemy.ext.asyncio import AsyncConnection, create_async_engine
 
 from graphs.core.errors import AyumiError
@@ -43,10 +56,30 @@ def database_url(given: str | SecretStr | None, data_dir: Path) -> URL:
     return url
 
 
+class DatabaseDownError(AyumiError):
+    pass
+
+
+@contextmanager
+def outages(*more: type[Exception]) -> Iterator[None]:
+    kinds: tuple[type[Exception], ...] = (*_OUTAGES, *more)
+    try:
+        yield
+    except exc.IntegrityError:
+        raise
+    except kinds as error:
+        cause = str(getattr(error, "orig", None) or error).partition("\n")[0] or type(error).__name__
+        message = f"The database is not available ({cause}). Check it and AYUMI_DATABASE_URL, then try again."
+        raise DatabaseDownError("unavailable", message) from None
+
+
 class Database:
     def __init__(self, url: URL) -> None:
         self.is_sqlite = url.get_backend_name() == "sqlite"
         self.name = url.database if self.is_sqlite else url.set(query={}).render_as_string(hide_password=True)
+        query = {"sslmode" if name == "ssl" else name: value for name, value in url.query.items()}
+        self.sync_url = url.set(drivername=url.get_backend_name(), query=query).render_as_string(hide_password=False)
+        """For the libraries that bring their own driver."""
         self.engine = create_async_engine(
             url,
             poolclass=AsyncAdaptedQueuePool,
@@ -59,15 +92,13 @@ class Database:
 
     @asynccontextmanager
     async def transaction(self) -> AsyncIterator[AsyncConnection]:
-        try:
+        with outages():
             async with self.engine.begin() as connection:
                 yield connection
-        except exc.IntegrityError:
-            raise
-        except _OUTAGES as error:
-            cause = str(getattr(error, "orig", None) or error).partition("\n")[0] or type(error).__name__
-            message = f"The database is not available ({cause}). Check it and AYUMI_DATABASE_URL, then try again."
-            raise AyumiError("unavailable", message) from None
+
+    def now(self) -> ColumnElement[float]:
+        """Seconds since the epoch, by one clock for every machine."""
+        return literal(time.time()) if self.is_sqlite else cast(extract("epoch", func.clock_timestamp()), Double)
 
     async def close(self) -> None:
         await self.engine.dispose()

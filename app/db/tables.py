@@ -3,7 +3,19 @@
 from datetime import datetime
 from typing import Any
 
-from sqlalchemy import JSON, BigInteger, DateTime, ForeignKeyConstraint, Index, Integer, Text, func, text
+from sqlalchemy import (
+    JSON,
+    BigInteger,
+    DateTime,
+    ForeignKey,
+    ForeignKeyConstraint,
+    Index,
+    Integer,
+    Text,
+    UniqueConstraint,
+    func,
+    text,
+)
 from sqlalchemy.orm import DeclarativeBase, Mapped, declared_attr, mapped_column
 
 _SERIAL = BigInteger().with_variant(Integer, "sqlite")  # SQLite numbers only an INTEGER key by itself.
@@ -11,7 +23,7 @@ _RAN = "success IS NOT NULL"
 
 
 class Base(DeclarativeBase):
-    type_annotation_map = {str: Text, dict[str, Any]: JSON, datetime: DateTime(timezone=True)}  # noqa: RUF012
+    type_annotation_map = {str: Text, dict[str, Any]: JSON(none_as_null=True), datetime: DateTime(timezone=True)}  # noqa: RUF012
 
 
 class SelfAnalysisSession(Base):
@@ -92,3 +104,85 @@ class RoutingCorrection(Base):
     text: Mapped[str]
     agent: Mapped[str | None]
     created_at: Mapped[datetime] = mapped_column(server_default=func.now())
+
+
+class ApiKey(Base):
+    __tablename__ = "api_keys"
+
+    id: Mapped[str] = mapped_column(primary_key=True)
+    digest: Mapped[str] = mapped_column(unique=True)
+    tenant: Mapped[str]
+    rate: Mapped[int]
+    """Requests a minute."""
+    max_runs: Mapped[int]
+    workspace: Mapped[str | None]
+    minute: Mapped[int] = mapped_column(default=0)
+    requests: Mapped[int] = mapped_column(default=0)
+    """How many it has made in `minute`."""
+    created_at: Mapped[datetime] = mapped_column(server_default=func.now())
+    revoked_at: Mapped[datetime | None]
+
+
+class Run(Base):
+    __tablename__ = "runs"
+    __table_args__ = (
+        UniqueConstraint("tenant", "idempotency_key"),
+        Index("runs_of_tenant", "tenant", "number"),
+        Index("runs_by_status", "status", "key_id"),
+    )
+
+    number: Mapped[int] = mapped_column(_SERIAL, primary_key=True)
+    id: Mapped[str] = mapped_column(unique=True)
+    tenant: Mapped[str]
+    key_id: Mapped[str | None]
+    idempotency_key: Mapped[str | None]
+    digest: Mapped[str]
+    """Of the request, which an idempotency key must repeat."""
+    agent: Mapped[str]
+    input: Mapped[dict[str, Any] | None]
+    """Kept only until the run ends."""
+    workspace: Mapped[str | None]
+    lane: Mapped[str | None]
+    """Runs that share one, such as the turns of a session, are started one at a time."""
+    status: Mapped[str]
+    generation: Mapped[int]
+    """Grows each time the run is queued. A worker that holds an older one can write nothing."""
+    worker: Mapped[str | None]
+    deaths: Mapped[int]
+    """How many workers have died while running it."""
+    left: Mapped[dict[str, Any]]
+    """What remains of its limits."""
+    approval: Mapped[dict[str, Any] | None]
+    answers: Mapped[dict[str, Any]]
+    output: Mapped[dict[str, Any] | None]
+    error: Mapped[dict[str, Any] | None]
+    trace: Mapped[dict[str, Any] | None]
+    events: Mapped[int]
+    """The id of its latest event."""
+    checkpointed: Mapped[bool] = mapped_column(index=True)
+    created_at: Mapped[datetime]
+    finished_at: Mapped[datetime | None] = mapped_column(index=True)
+
+
+class RunEvent(Base):
+    __tablename__ = "run_events"
+
+    run_id: Mapped[str] = mapped_column(ForeignKey(Run.id, ondelete="CASCADE"), primary_key=True)
+    id: Mapped[int] = mapped_column(primary_key=True)
+    data: Mapped[dict[str, Any]]
+
+
+class RunArtifact(Base):
+    __tablename__ = "run_artifacts"
+
+    run_id: Mapped[str] = mapped_column(ForeignKey(Run.id, ondelete="CASCADE"), primary_key=True)
+    name: Mapped[str] = mapped_column(primary_key=True)
+    data: Mapped[bytes]
+
+
+class Worker(Base):
+    __tablename__ = "workers"
+
+    id: Mapped[str] = mapped_column(primary_key=True)
+    expires: Mapped[float]
+    """When it counts as dead, in seconds since the epoch by the database's clock."""

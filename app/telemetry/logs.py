@@ -26,7 +26,7 @@ class JsonFormatter(logging.Formatter):
         return json.dumps(mask_all({key: value for key, value in entry.items() if value is not None}))
 
 
-def configure_logs(level: int = logging.WARNING) -> None:
+def configure_logs(level: str = "WARNING") -> None:
     """Other libraries speak only from warnings up: below that they log what they send."""
     handler = logging.StreamHandler()
     handler.setFormatter(JsonFormatter())

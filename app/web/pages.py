@@ -7,7 +7,7 @@ from typing import Any
 from fastapi import APIRouter
 from fastapi.responses import HTMLResponse
 
-from app.api.sessions import CoachOfRequest
+from app.api.callers import CoachOfRequest
 from app.reports.formats import templates
 from app.reports.outline import outline
 from graphs.core.errors import AyumiError

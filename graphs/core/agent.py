@@ -3,7 +3,7 @@
 import asyncio
 import random
 from abc import ABC, abstractmethod
-from collections.abc import AsyncIterator, Callable, Mapping, Sequence
+from collections.abc import AsyncGenerator, Callable, Mapping, Sequence
 from contextlib import AsyncExitStack
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple, TypedDict
@@ -123,7 +123,7 @@ class Agent(ABC):
         artifacts = await frame.deps.artifacts.load() if frame.deps.artifacts else {}
         return Result(output, scope.get("values", input) | output, record, artifacts)
 
-    async def astream(self, input: Json, *, deps: Deps | None = None) -> AsyncIterator[Json]:
+    async def astream(self, input: Json, *, deps: Deps | None = None) -> AsyncGenerator[Json]:
         """Yield progress, and deltas which, folded in order, give the result of `ainvoke`."""
         events: asyncio.Queue[Json | None] = asyncio.Queue()
         frame = _entry(deps, events.put_nowait)._replace(stream=Stream(events.put_nowait), hidden=frozenset())
@@ -143,8 +143,12 @@ class Agent(ABC):
         frame.progress("agentStarted")
         try:
             with recording(self.name, self.kind, frame.deps.on_trace) as call:
-                input = self._accept(input)
+                input = self.accept(input)
+                if gate := frame.deps.gate:
+                    await gate()
                 output = await self._attempts(input, frame)
+                if gate:
+                    await gate()
                 call["writes"] = [*output]
                 if self.kind == "tool" and frame.deps.trace_content:
                     call["content"] = {
@@ -161,7 +165,8 @@ class Agent(ABC):
         frame.progress("agentSucceed")
         return output, call
 
-    def _accept(self, input: Json) -> Json:
+    def accept(self, input: Json) -> Json:
+        """The input as it will work on it, or the reason why it cannot."""
         if not isinstance(input, dict):
             raise AyumiError("input_schema", f"The input must be an object, not {type(input).__name__}.")
         input = with_defaults(self.default_input, input) if self.default_input else input

@@ -1,10 +1,10 @@
 """Deps: what a run may use. It reaches nodes as LangGraph's runtime context, and is never saved."""
 
 from collections.abc import Awaitable, Callable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import date
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Literal, TypedDict
+from typing import TYPE_CHECKING, Any, Literal, Self, TypedDict
 
 from graphs.core.artifacts import Artifacts
 from graphs.core.errors import AyumiError
@@ -44,6 +44,8 @@ class Deps:
     script_timeout: float = 60
     artifacts: Artifacts | None = None
     """Where this run's files go. Without it they are kept in memory, until the run ends."""
+    gate: Callable[[], Awaitable[None]] | None = None
+    """Awaited around every call, so that a worker that may have lost its run can hold it still."""
     on_trace: Callable[[Call], None] | None = None
     """Given the record of each run, whether it succeeds or fails."""
     trace_content: bool = False
@@ -57,6 +59,14 @@ class Deps:
     today: Callable[[], date] = date.today
     _unsupported: set[tuple[str, str]] = field(default_factory=set, repr=False)
     """The request features that each model's server has refused, so that they are not sent again."""
+
+    def also_tracing(self, listener: Callable[[Call], None]) -> Self:
+        def on_trace(root: Call) -> None:
+            listener(root)
+            if self.on_trace:
+                self.on_trace(root)
+
+        return replace(self, on_trace=on_trace)
 
     def require_model(self, purpose: str) -> "BaseChatModel":
         if self.model is None:

@@ -15,7 +15,9 @@ Kind = Literal[
     "limit",
     "not_found",
     "conflict",
+    "unauthorized",
     "forbidden",
+    "rate_limit",
     "unavailable",
 ]
 Fault = Literal["timeout", "busy", "rejected", "unreachable", "bad_reply"]

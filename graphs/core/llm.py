@@ -121,6 +121,8 @@ class _ModelFromDeps(BaseChatModel):
 class _Guard(AgentMiddleware[Any, Exchange]):
     async def awrap_model_call(self, request: ModelRequest[Exchange], handler: Handler) -> ModelResponse[Any]:
         exchange = request.runtime.context
+        if exchange.deps.gate:
+            await exchange.deps.gate()
         rounds = sum(isinstance(message, AIMessage) and bool(message.tool_calls) for message in request.messages)
         spent = bool(request.tools) and rounds >= exchange.tool_rounds
         request = request.override(

@@ -66,6 +66,14 @@ def bounded(text: str, limit: int = MAX_OUTPUT) -> str:
     return f"{text[: limit // 2]}\n[{len(text) - limit:,} characters left out.]\n{text[-limit // 2 :]}"
 
 
+def storable(data: Any) -> Any:
+    """Plain JSON that any database and client takes. Other objects become text, and NaN becomes null."""
+    try:
+        return json.loads(as_text([data]).encode(errors="replace"), parse_constant=lambda _: None)[0]
+    except (RecursionError, TypeError, ValueError):
+        raise AyumiError("too_large", "The data is nested too deeply, or cannot be written as JSON.") from None
+
+
 def as_text(value: Any) -> str:
     return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False, default=str)
 

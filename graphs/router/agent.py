@@ -45,6 +45,14 @@ class Router(GraphAgent):
         """Decide without running anything, and without a model."""
         return (await self._decider.run(text, deps or Deps()))["decision"]
 
+    @property
+    def parameters(self) -> Json:
+        return {"type": "object", "properties": {"message": {"type": "string"}}, "required": ["message"]}
+
+    def accept(self, input: Json) -> Json:
+        input = super().accept(input)
+        return input | {"message": checked(input.get("message"))}
+
     async def correct(self, text: str, agent: str | None, *, deps: Deps) -> None:
         """From now on, send the tenant's requests like this one to `agent`, or with None to no agent."""
         correction = Correction(ends(checked(text)), None if agent in (None, NONE) else self._routable(agent))

@@ -1,12 +1,15 @@
 """The coach as an Agent, so that it can be a member of a team, a route or a tool."""
 
 from functools import cached_property
+from hashlib import sha256
 
 from graphs.core.agent import Agent
 from graphs.core.frame import Frame
 from graphs.core.scope import Json
+from graphs.core.text import as_text
 from graphs.self_analysis.coach import Coach
 from graphs.self_analysis.graph import CoachGraph, build_graph
+from graphs.self_analysis.history import read_messages
 from graphs.self_analysis.safety import in_distress
 
 
@@ -21,18 +24,36 @@ class SelfAnalysisAgent(Agent):
     def graph(self) -> CoachGraph:
         return build_graph()
 
+    @property
+    def parameters(self) -> Json:
+        session = {"type": "string", "description": "From the last reply, to continue. Leave it out to begin."}
+        return {
+            "type": "object",
+            "properties": {"message": {"type": "string"}, "session_id": session},
+            "required": ["message"],
+        }
+
+    def accept(self, input: Json) -> Json:
+        input = super().accept(input)
+        return input | {"message": read_messages([{"role": "user", "content": input.get("message")}])[0]["content"]}
+
     async def _work(self, input: Json, frame: Frame) -> Json:
-        messages = [{"role": "user", "content": input.get("message")}]
-        coach, session_id = Coach(self.graph, frame.deps), input.get("session_id")
-        # A worksheet would take a routed request, such as 自己分析を手伝って, for the answer to its first question.
-        if "request" in input and not (session_id or frame.deps.model or in_distress(str(input.get("message")))):
+        deps, text, session_id = frame.deps, input["message"], input.get("session_id")
+        coach = Coach(self.graph, deps)
+        # A worksheet would take a routed request, such as 将来が不安, for the answer to its first question.
+        if "request" in input and not (session_id or deps.model or in_distress(text)):
             reply = (session := await coach.start()).messages[-1]
         else:
-            session, reply = await coach.converse(messages, session_id)
+            # A resumed run may come here again, and a chat client may resend a turn. Neither is a second answer.
+            turn = input.get("turn") or deps.run_id
+            mark = sha256(as_text([deps.tenant, turn, frame.path * bool(deps.run_id), text]).encode()).hexdigest()[:32]
+            session_id = session_id or (mark if deps.run_id else None)
+            key = f"{turn}:{mark}" if turn else None
+            session, reply = await coach.converse([{"role": "user", "content": text}], session_id, key=key)
         return {
             "message": reply["content"],
             "chat": reply["chat"],
             "session_id": session.id,
-            "current_step": session.current_step,
-            "done": session.current_step is None,
+            "current_step": reply["next_step"],
+            "done": reply["next_step"] is None,
         }

@@ -73,10 +73,14 @@ class Coach:
                 return reply
             raise
 
-    async def converse(self, messages: Any, session_id: str | None) -> Reply:
+    async def converse(self, messages: Any, session_id: str | None, *, key: str | None = None) -> Reply:
         """Take a whole history or its newest message, and start the session if it does not exist."""
         sent = read_messages(messages)
         session = (await self._load(session_id) if session_id else None) or self._new(session_id)
+        if key is not None:
+            sent[-1]["key"] = key
+        if reply_before := _earlier_reply(session, sent[-1]):
+            return reply_before
         new = unseen(session.messages, sent)
         limited("".join(message["content"] for message in new), MAX_TEXT_LENGTH)
         if not new:

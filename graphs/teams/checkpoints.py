@@ -22,15 +22,22 @@ async def run_saved(graph: TeamGraph, input: Json, frame: Frame, saver: BaseChec
     """Run the outermost team with a checkpointer, from where it stopped if its run has been started before."""
     if frame.deps.run_id is None:
         raise AyumiError("config", "A checkpointer needs a run_id in Deps, to name the run that it saves.")
-    # A checkpointer checks no ownership, so the tenant is part of the thread's name.
-    config = RunnableConfig(configurable={"thread_id": json.dumps([frame.deps.tenant, frame.deps.run_id])})
+    config = RunnableConfig(configurable={"thread_id": (thread := thread_id(frame.deps.tenant, frame.deps.run_id))})
     started = await saver.aget_tuple(config)
     state = await call_graph(graph.copy({"checkpointer": saver}), None if started else input, frame, config)
     if "__interrupt__" in state:
         raise AyumiError(
             "config", "A member called interrupt(). To answer it, run the team `as_node()` in your own graph."
         )
+    if started and "output" not in state:  # The team has changed shape since, and its checkpoint leads nowhere.
+        await saver.adelete_thread(thread)
+        return await run_saved(graph, input, frame, saver)
     return state
+
+
+def thread_id(tenant: str, run_id: str) -> str:
+    """A checkpointer checks no ownership, so the tenant is part of the name."""
+    return json.dumps([tenant, run_id])
 
 
 def node_config() -> Json:

@@ -71,8 +71,7 @@ class Iteration:
         if not isinstance(items, list):
             found = type(items).__name__ if self.key in values else "missing"
             raise AyumiError("bad_item", f"iterate_on needs a list of objects under {self.key!r}, but it is {found}.")
-        if len(items) > MAX_ITEMS:
-            raise AyumiError("too_large", f"{self.key!r} has {len(items):,} items, and the limit is {MAX_ITEMS:,}.")
+        check_size(self.key, items)
         for index, item in enumerate(items):
             if not isinstance(item, dict):
                 error = AyumiError("bad_item", f"An item must be an object, not {type(item).__name__}.")
@@ -83,6 +82,11 @@ class Iteration:
         return Stages(
             self.members.name, [[Node(node_name(f"each of {self.key}"), self.run, lambda: self.members.graph)]]
         )
+
+
+def check_size(key: str, items: object) -> None:
+    if isinstance(items, list) and len(items) > MAX_ITEMS:
+        raise AyumiError("too_large", f"{key!r} has {len(items):,} items, and the limit is {MAX_ITEMS:,}.")
 
 
 def _revise(items: list[Json], index: int, item: Json) -> None:

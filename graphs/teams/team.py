@@ -10,7 +10,7 @@ from graphs.core.frame import Frame
 from graphs.core.scope import Json
 from graphs.teams.functions import Member, as_agent
 from graphs.teams.graph_agent import GraphAgent
-from graphs.teams.iterate import Iteration
+from graphs.teams.iterate import Iteration, check_size
 from graphs.teams.modes import ProcessMode, parallel, sequential
 from graphs.teams.reflection import Reflection
 from graphs.teams.stages import Stages
@@ -63,6 +63,12 @@ class TeamAgent(GraphAgent):
         if self.iterate_on:
             return Iteration(members, self.iterate_on, self.concurrency, self.iterate_with_previous_output).stages()
         return members
+
+    def accept(self, input: Json) -> Json:
+        input = super().accept(input)
+        if self.iterate_on:
+            check_size(self.iterate_on, input.get(self.iterate_on))
+        return input
 
     async def _run(self, input: Json, frame: Frame) -> Mapping[str, Any]:
         return await (super()._run(input, frame) if self.reflection else self._stages.run(input, frame))

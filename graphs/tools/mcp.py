@@ -92,7 +92,7 @@ class _Tool(Agent):
         super().__init__(name=tool.name, description=tool.description or "", input_schema=schema)
         self._client, self._parameters = client, schema["properties"]
 
-    def _accept(self, input: Json) -> Json:
+    def accept(self, input: Json) -> Json:
         """Only the declared arguments leave for the server, which checks them itself."""
         return {name: value for name, value in input.items() if name in self._parameters}
 

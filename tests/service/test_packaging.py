@@ -1,6 +1,5 @@
 """The image's steps, run natively: no Docker engine is needed."""
 
-import json
 import os
 import re
 import shutil
@@ -11,6 +10,7 @@ import httpx
 import pytest
 import yaml
 
+from tests.support.jobs import Job
 from tests.support.programs import AYUMI, ROOT, free_port
 from tests.support.students import WORKSHEET, Visit
 
@@ -51,13 +51,17 @@ async def test_the_composed_commands_serve_the_installed_wheel(installed, postgr
         return subprocess.run(command, env=env, cwd=tmp_path, check=True, capture_output=True, text=True).stdout
 
     assert str(installed) in run(["python", "-c", "import prompts; print(prompts.ROOT)"])
-    command = json.loads(re.search(r"^CMD (.*)$", DOCKERFILE, re.MULTILINE)[1])
-    server = serve(env, command=[part.replace("8000", port) for part in command], cwd=tmp_path)
+    server, _ = [
+        serve(env=env, command=[part.replace("8000", port) for part in SERVICES[name]["command"]], cwd=tmp_path)
+        for name in ("ayumi", "worker")
+    ]
     async with httpx.AsyncClient(base_url=server.url) as http:
         visit = await Visit.begin(http)
         await visit.fill(*WORKSHEET["FUTURE"])
         assert WORKSHEET["FUTURE"][0] in await visit.report("html")
         for path in ("/", f"/s/{visit.id}", "/help", "/static/chat.js"):
             assert (await http.get(path)).status_code == 200
-    for service in SERVICES.values():
-        run(service["healthcheck"]["test"][1:])
+        routed = await Job.submit(http, "router", {"message": "自己分析を手伝って"})
+        assert (await routed.until("succeeded"))["output"]["agents"] == ["self-analysis"]
+    for name in ("postgres", "ayumi"):
+        run(SERVICES[name]["healthcheck"]["test"][1:])

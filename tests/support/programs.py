@@ -9,6 +9,7 @@ import socket
 import subprocess
 import sys
 import tempfile
+import time
 import uuid
 from pathlib import Path
 
@@ -18,7 +19,9 @@ ROOT = Path(__file__).parents[2]
 AYUMI = Path(sys.executable).with_name("ayumi")
 
 _FORKS = multiprocessing.get_context("forkserver")
-_FORKS.set_forkserver_preload(["app.api.server", "app.cli.running", "langchain_openai", "pytest"])
+_FORKS.set_forkserver_preload(
+    ["app.api.server", "app.cli.running", "graphs.self_analysis", "langchain_openai", "pytest"]
+)
 
 
 def require(*names, beside=()):
@@ -47,14 +50,16 @@ def ayumi(*arguments, input=None, env=None, cwd=None):
     return subprocess.CompletedProcess(arguments, process.exitcode, *output)
 
 
-def _command(arguments, env, cwd, files):
+def _command(arguments, env, cwd, files, program=None):
     from app.cli import main
 
     os.environ.clear()
     os.environ.update(env)
     os.chdir(cwd or ".")
     for number, file in enumerate(files):
-        os.dup2(os.open(file, os.O_RDWR | os.O_CREAT), number)
+        os.dup2(os.open(file, os.O_RDWR | os.O_CREAT | os.O_APPEND), number)
+    if program:
+        os.execvp(program[0], program)
     sys.stdin, sys.argv = os.fdopen(0, encoding="utf-8"), ["ayumi", *arguments]
     try:
         main()
@@ -79,6 +84,10 @@ class Postgres:
     def crash(self):
         self._run("pg_ctl", "-D", "data", "-m", "immediate", "-w", "stop")
 
+    def remove(self):
+        self.crash()
+        shutil.rmtree(self.folder)
+
     def new_database(self):
         name = f"test_{uuid.uuid4().hex}"
         self._run("createdb", "-h", "127.0.0.1", "-p", str(self.port), "-U", "ayumi", name)
@@ -90,28 +99,37 @@ class Postgres:
         )
 
 
-class Server:
-    """`ayumi serve` in a process of its own."""
+class Service:
+    """A command that keeps running, such as `serve` or `worker`. One given as `command` starts from scratch."""
 
-    def __init__(self, env, command=(AYUMI, "serve", "--port", "0"), cwd=None):
-        self.process = subprocess.Popen(
-            command, env=os.environ | env, cwd=cwd, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True
+    def __init__(self, arguments, env, command=None, cwd=None):
+        self._folder = tempfile.TemporaryDirectory()
+        self._log, env = Path(self._folder.name, "log"), os.environ | env | {"PYTHONUNBUFFERED": "1"}
+        self._log.touch()
+        self.process = _FORKS.Process(
+            target=_command, args=(arguments, env, cwd, [os.devnull, self._log, self._log], command)
         )
-        self._url = self.output = None
+        self.process.start()
+
+    @property
+    def output(self):
+        return self._log.read_text(encoding="utf-8")
+
+    def ready(self):
+        while not (line := re.search(r"Ayumi is .*\n", self.output)):
+            assert self.process.is_alive(), self.output
+            time.sleep(0.02)
+        return line[0]
 
     @property
     def url(self):
-        """Waits until the server listens."""
-        if self._url is None:
-            line = self.process.stdout.readline()
-            port = re.search(r"http://\S+:(\d+)", line)
-            assert port, line + self.kill()
-            self._url = f"http://127.0.0.1:{port[1]}"
-        return self._url
+        return f"http://127.0.0.1:{self.ready().rpartition(':')[2].strip()}"
+
+    def signal(self, number):
+        os.kill(self.process.pid, number)
 
     def kill(self):
         """Returns what it printed."""
-        if self.output is None:
-            self.process.kill()
-            self.output = self.process.communicate()[0]
+        self.process.kill()
+        self.process.join()
         return self.output

@@ -1,0 +1,85 @@
+"""API keys, of which only a hash is kept, and the caller that a key stands for."""
+
+import hashlib
+import re
+import secrets
+import time
+from dataclasses import dataclass
+from pathlib import Path
+
+from sqlalchemy import case, func, insert, select, update
+
+from app.db.engine import Database
+from app.db.tables import ApiKey
+from graphs.core.errors import AyumiError
+from graphs.core.scope import Json
+
+LOCAL = "local"
+
+
+@dataclass(frozen=True)
+class Caller:
+    tenant: str = LOCAL
+    key_id: str | None = None
+    max_runs: int | None = None
+    workspace: Path | None = None
+
+
+class ThrottledError(AyumiError):
+    def __init__(self, message: str, retry_after: int) -> None:
+        super().__init__("rate_limit", message)
+        self.retry_after = retry_after
+
+
+class Keys:
+    def __init__(self, database: Database) -> None:
+        self._database, self._required = database, False
+
+    async def create(self, tenant: str, *, rate: int, max_runs: int, workspace: Path | None) -> str:
+        if not re.fullmatch(r"\w[\w.-]{0,63}", tenant):
+            raise AyumiError("input_schema", "A tenant's name is up to 64 letters, digits, dots and hyphens.")
+        id = secrets.token_hex(4)
+        key = f"ayumi_{id}_{secrets.token_hex(24)}"
+        folder = workspace and str(workspace)
+        row = {"id": id, "tenant": tenant, "rate": rate, "max_runs": max_runs, "workspace": folder}
+        async with self._database.transaction() as connection:
+            await connection.execute(insert(ApiKey).values(digest=digest(key), **row))
+        return key
+
+    async def list(self) -> list[Json]:
+        shown = ("id", "tenant", "rate", "max_runs", "workspace", "created_at", "revoked_at")
+        query = select(*(getattr(ApiKey, name) for name in shown)).order_by(ApiKey.created_at, ApiKey.id)
+        async with self._database.transaction() as connection:
+            return [dict(row) for row in (await connection.execute(query)).mappings()]
+
+    async def revoke(self, id_or_key: str) -> None:
+        chosen = (ApiKey.id == id_or_key) | (ApiKey.digest == digest(id_or_key))
+        change = update(ApiKey).where(chosen).values(revoked_at=func.coalesce(ApiKey.revoked_at, func.now()))
+        async with self._database.transaction() as connection:
+            if not (await connection.execute(change)).rowcount:
+                raise AyumiError("not_found", "There is no such key. See `ayumi keys list`.")
+
+    async def are_required(self) -> bool:
+        """Revoked keys count: revoking the last one must not open the service to everyone."""
+        if not self._required:
+            async with self._database.transaction() as connection:
+                self._required = await connection.scalar(select(ApiKey.id).limit(1)) is not None
+        return self._required
+
+    async def admit(self, key: str) -> Caller:
+        """One statement checks the key and counts the request, so that the limit holds across servers."""
+        minute, second = divmod(int(time.time()), 60)
+        requests = case((ApiKey.minute >= minute, ApiKey.requests + 1), else_=1)
+        count = update(ApiKey).where(ApiKey.digest == digest(key), ApiKey.revoked_at.is_(None))
+        async with self._database.transaction() as connection:
+            row = (await connection.execute(count.values(minute=minute, requests=requests).returning(ApiKey))).first()
+        if row is None:
+            raise AyumiError("unauthorized", "Send a valid key as `Authorization: Bearer KEY`.")
+        if row.requests > row.rate:
+            raise ThrottledError(f"This key may make {row.rate:,} requests a minute.", 60 - second)
+        return Caller(row.tenant, row.id, row.max_runs, row.workspace and Path(row.workspace))
+
+
+def digest(secret: str) -> str:
+    """A key is long and random, so a slow hash would add nothing."""
+    return hashlib.sha256(secret.encode(errors="replace")).hexdigest()

@@ -1,0 +1,72 @@
+"""LangGraph's checkpointer for each database, made to wait out an outage so that a run only pauses."""
+
+import asyncio
+import logging
+import sqlite3
+from collections.abc import AsyncIterator, Awaitable, Callable
+from contextlib import asynccontextmanager
+from functools import partial
+from typing import Any, TypeVar
+
+import aiosqlite
+import psycopg
+from langgraph.checkpoint.base import BaseCheckpointSaver
+from langgraph.checkpoint.postgres.aio import AsyncPostgresSaver
+from langgraph.checkpoint.serde.jsonplus import JsonPlusSerializer
+from langgraph.checkpoint.sqlite.aio import AsyncSqliteSaver
+from psycopg.rows import dict_row
+from psycopg_pool import AsyncConnectionPool
+
+from app.db.engine import Database, DatabaseDownError, outages
+
+T = TypeVar("T")
+RETRY_SECONDS = 0.5
+_SETUP_LOCK = int.from_bytes(b"ayumi.cp")
+
+log = logging.getLogger("ayumi")
+
+
+async def persistently(action: Callable[..., Awaitable[T]], *arguments: Any, **options: Any) -> T:
+    while True:
+        try:
+            return await action(*arguments, **options)
+        except (DatabaseDownError, psycopg.OperationalError, sqlite3.OperationalError) as error:
+            log.warning("Waiting for the database (%s).", type(error).__name__)
+            await asyncio.sleep(RETRY_SECONDS)
+
+
+@asynccontextmanager
+async def open_checkpointer(database: Database) -> AsyncIterator[BaseCheckpointSaver[Any]]:
+    # By default a checkpoint may name any class for the loader to build.
+    serializer = JsonPlusSerializer(allowed_msgpack_modules=None)
+    async with (_sqlite if database.is_sqlite else _postgres)(database, serializer) as saver:
+        for name in ("aget_tuple", "aput", "aput_writes"):
+            setattr(saver, name, partial(persistently, getattr(saver, name)))
+        yield saver
+
+
+@asynccontextmanager
+async def _sqlite(database: Database, serializer: JsonPlusSerializer) -> AsyncIterator[BaseCheckpointSaver[Any]]:
+    """In a file of their own, so that they do not wait for the one writer of everything else."""
+    async with aiosqlite.connect(f"{database.name}-checkpoints", timeout=30) as connection:
+        await connection.executescript("PRAGMA secure_delete = ON; PRAGMA synchronous = NORMAL")
+        await persistently((saver := AsyncSqliteSaver(connection, serde=serializer)).setup)
+        yield saver
+
+
+@asynccontextmanager
+async def _postgres(database: Database, serializer: JsonPlusSerializer) -> AsyncIterator[BaseCheckpointSaver[Any]]:
+    options = {"autocommit": True, "prepare_threshold": 0, "row_factory": dict_row}
+    pool: AsyncConnectionPool[Any] = AsyncConnectionPool(
+        database.sync_url, kwargs=options, min_size=1, max_size=4, timeout=5, reconnect_timeout=2, open=False
+    )
+    async with pool:
+        with outages(psycopg.Error):
+            async with pool.connection() as connection:
+                # Polled, because its setup builds an index concurrently, which would wait for a blocked statement.
+                claim = f"SELECT 1 WHERE pg_try_advisory_lock({_SETUP_LOCK})"
+                while not (await connection.execute(claim)).rowcount:  # noqa: ASYNC110
+                    await asyncio.sleep(0.1)
+                await AsyncPostgresSaver(connection).setup()
+                await connection.execute(f"SELECT pg_advisory_unlock({_SETUP_LOCK})")
+        yield AsyncPostgresSaver(pool, serde=serializer)

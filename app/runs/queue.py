@@ -1,0 +1,58 @@
+"""Putting a run on one of DBOS's queues, in the transaction that says it is queued."""
+
+import asyncio
+from contextlib import suppress
+from typing import Any
+
+from dbos import DBOS, DBOSClient, EnqueueOptions
+from sqlalchemy import Row
+from sqlalchemy.ext.asyncio import AsyncConnection
+
+from app.db.engine import Database, outages
+
+NAME = "ayumi"
+VERSION = "1"
+"""Never changed: DBOS leaves a run in its queue for ever once no worker has the version that it was queued with."""
+WORKFLOW = "run"
+RUNS, LANES, SUSPECTS = "runs", "lanes", "suspects"
+SUSPECT_FROM = 2
+"""A run that has seen this many workers die runs apart from others like it, so that it takes none down with it."""
+
+
+class Queue:
+    def __init__(self, database: Database) -> None:
+        self.url = database.sync_url
+        self.has_worker = False
+        self._client: DBOSClient | None = None
+        self._opening = asyncio.Lock()
+
+    async def open(self) -> None:
+        """Call this before the transaction in which to `put`: the first call makes DBOS's tables."""
+        async with self._opening:
+            if self._client is None:
+                with outages():
+                    await asyncio.to_thread(DBOS.migrate, self.url)
+                self._client = DBOSClient(system_database_url=self.url, application_name=NAME, lazy=True)
+
+    async def put(self, connection: AsyncConnection, run: Row[*tuple[Any, ...]], delay: float = 0) -> None:
+        """DBOS is given the run's id, and never its input."""
+        client, options = self._client, EnqueueOptions(workflow_name=WORKFLOW, queue_name=RUNS, app_version=VERSION)
+        assert client is not None
+        options["workflow_id"] = f"{run.id}-{run.generation}"
+        if run.deaths >= SUSPECT_FROM:
+            options["queue_name"] = SUSPECTS
+        elif run.lane:
+            options["queue_name"], options["queue_partition_key"] = LANES, run.lane
+        if delay:
+            options["delay_seconds"] = delay
+        await connection.run_sync(client.enqueue_in_transaction, options, run.id, run.generation)
+
+    def wake(self) -> None:
+        """Spare this process's own worker the wait for its next poll."""
+        if self.has_worker:
+            with suppress(Exception):  # It has just stopped.
+                DBOS.wake_queue(RUNS)
+
+    def close(self) -> None:
+        if self._client:
+            self._client.destroy()

@@ -1,0 +1,174 @@
+"""Runs in SQL. Each change of status is one conditional update, stored with its event and its place in the queue."""
+
+import json
+import uuid
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from typing import Any
+
+from sqlalchemy import ColumnElement, Row, delete, exc, func, insert, select, update
+from sqlalchemy.ext.asyncio import AsyncConnection
+
+from app.db.engine import Database
+from app.db.keys import Caller, ThrottledError, digest
+from app.db.tables import ApiKey, Run, RunArtifact, RunEvent
+from app.runs.queue import Queue
+from graphs.core.errors import AyumiError
+from graphs.core.scope import Json
+from graphs.core.text import as_text, clean
+
+ENDED = ("succeeded", "failed", "cancelled")
+EVENTS_A_READ = 500
+
+RunRow = Row[*tuple[Any, ...]]
+_BRIEF = (Run.number, Run.id, Run.agent, Run.status, Run.error, Run.approval, Run.created_at, Run.finished_at)
+_QUEUED = (Run.id, Run.generation, Run.deaths, Run.lane, Run.events)
+
+
+@dataclass(frozen=True)
+class Runs:
+    database: Database
+    queue: Queue
+
+    async def submit(self, caller: Caller, agent: str, input: Json, limits: Json, key: str | None) -> RunRow:
+        await self.queue.open()
+        session = input.get("session_id")
+        row = {
+            "id": uuid.uuid4().hex,
+            "tenant": caller.tenant,
+            "key_id": caller.key_id,
+            "idempotency_key": key,
+            "agent": agent,
+            "input": input,
+            "digest": digest(json.dumps([agent, input], sort_keys=True)),
+            "left": limits,
+            "status": "queued",
+            "generation": 1,
+            "deaths": 0,
+            "events": 1,
+            "answers": {},
+            "checkpointed": False,
+            "lane": digest(as_text([caller.tenant, session])) if session else None,
+            "workspace": caller.workspace and str(caller.workspace),
+            "created_at": datetime.now(UTC),
+        }
+        try:
+            async with self.database.transaction() as connection:
+                await _lock_key(connection, caller)
+                run = (await connection.execute(insert(Run).returning(*_BRIEF, *_QUEUED[1:]), row)).one()
+                await _check_room(connection, caller)
+                await _append(connection, run, [{"status": "queued"}])
+                await self.queue.put(connection, run)
+        except exc.IntegrityError:
+            run = await self._one(Run.tenant == caller.tenant, Run.idempotency_key == key, columns=[Run.digest])
+            if run.digest != row["digest"]:
+                raise AyumiError(
+                    "conflict", "This Idempotency-Key was used for another request. Use a new one."
+                ) from None
+        self.queue.wake()
+        return run
+
+    async def get(self, tenant: str, id: str, *columns: Any) -> RunRow:
+        return await self._one(Run.tenant == tenant, Run.id == clean(id), columns=columns)
+
+    async def page(self, tenant: str, status: str | None, after: str | None, size: int) -> Sequence[RunRow]:
+        """Newest first."""
+        query = select(*_BRIEF).where(Run.tenant == tenant).order_by(Run.number.desc()).limit(size)
+        query = query.where(Run.status == status) if status else query
+        query = query.where(Run.number < (await self.get(tenant, after)).number) if after else query
+        async with self.database.transaction() as connection:
+            return (await connection.execute(query)).all()
+
+    async def cancel(self, tenant: str, id: str) -> None:
+        await self.change(Run.tenant == tenant, Run.id == clean(id), Run.status.not_in(ENDED), status="cancelled")
+
+    async def answer(self, tenant: str, id: str, approval_id: str | None, approved: bool) -> None:
+        await self.queue.open()
+        run = await self.get(tenant, id, Run.answers, Run.generation)
+        if run.status == "waiting" and approval_id in (None, run.approval["id"]):
+            same = Run.id == run.id, Run.status == "waiting", Run.generation == run.generation
+            if await self.change(*same, status="queued", answers=run.answers | {run.approval["id"]: approved}):
+                return
+        raise AyumiError("conflict", "The run is not waiting for that approval.")
+
+    async def change(
+        self, *where: ColumnElement[bool], news: Sequence[Json] = (), delay: float = 0, **values: Any
+    ) -> int:
+        """Update the runs that match, and return how many did."""
+        status = values.get("status")
+        if status:
+            news = [*news, {"status": status} | {k: values[k] for k in ("output", "error", "approval") if k in values}]
+            values = {"approval": None, "worker": None} | values
+        if status == "queued":
+            values["generation"] = Run.generation + 1
+        elif status in ENDED:
+            values |= {"input": None, "finished_at": datetime.now(UTC)}
+        change = update(Run).where(*where).values(events=Run.events + len(news), **values)
+        async with self.database.transaction() as connection:
+            changed = (await connection.execute(change.returning(*_QUEUED))).all()
+            for run in changed:
+                await _append(connection, run, news)
+                if status == "queued":
+                    await self.queue.put(connection, run, delay)
+        if changed and status == "queued":
+            self.queue.wake()
+        return len(changed)
+
+    async def claim(self, id: str, generation: int, worker: str) -> RunRow | None:
+        """The whole run, if this generation is still the one to do. A repeated claim by one worker succeeds too."""
+        free = (Run.status == "queued") | ((Run.status == "running") & (Run.worker == worker))
+        change = update(Run).where(Run.id == id, Run.generation == generation, free)
+        change = change.values(status="running", worker=worker, checkpointed=True, events=Run.events + 1)
+        async with self.database.transaction() as connection:
+            if run := (await connection.execute(change.returning(Run))).first():
+                await _append(connection, run, [{"status": "running"}])
+        return run
+
+    async def events(self, id: str, after: int) -> Sequence[Row[int, Json]]:
+        query = select(RunEvent.id, RunEvent.data).where(RunEvent.run_id == id, RunEvent.id > after)
+        async with self.database.transaction() as connection:
+            return (await connection.execute(query.order_by(RunEvent.id).limit(EVENTS_A_READ))).all()
+
+    async def _one(self, *where: ColumnElement[bool], columns: Sequence[Any]) -> RunRow:
+        async with self.database.transaction() as connection:
+            if run := (await connection.execute(select(*_BRIEF, *columns).where(*where))).first():
+                return run
+        raise AyumiError("not_found", "There is no such run.")
+
+
+@dataclass(frozen=True)
+class SqlArtifacts:
+    database: Database
+    run_id: str
+
+    async def save(self, name: str, data: bytes) -> None:
+        async with self.database.transaction() as connection:
+            await connection.execute(delete(RunArtifact).filter_by(run_id=self.run_id, name=name))
+            await connection.execute(insert(RunArtifact).values(run_id=self.run_id, name=name, data=data))
+
+    async def load(self) -> dict[str, bytes]:
+        async with self.database.transaction() as connection:
+            return {
+                row.name: row.data
+                for row in await connection.execute(select(RunArtifact).filter_by(run_id=self.run_id))
+            }
+
+
+async def _append(connection: AsyncConnection, run: RunRow, news: Sequence[Json]) -> None:
+    if news:
+        first = run.events - len(news) + 1
+        rows = [{"run_id": run.id, "id": id, "data": data} for id, data in enumerate(news, first)]
+        await connection.execute(insert(RunEvent), rows)
+
+
+async def _lock_key(connection: AsyncConnection, caller: Caller) -> None:
+    """Submissions with one key take turns, so that they cannot all find room for one more."""
+    if caller.key_id:
+        await connection.execute(select(ApiKey.id).filter_by(id=caller.key_id).with_for_update())
+
+
+async def _check_room(connection: AsyncConnection, caller: Caller) -> None:
+    active = select(func.count()).where(Run.status.in_(("queued", "running")), Run.key_id == caller.key_id)
+    if caller.max_runs and (await connection.scalar(active) or 0) > caller.max_runs:
+        raise ThrottledError(f"This key may have {caller.max_runs:,} runs at once.", 1)

@@ -1,0 +1,93 @@
+"""What every worker does for the others: heartbeats, taking over from the dead, and clean-up."""
+
+import os
+import socket
+from contextlib import suppress
+from dataclasses import dataclass
+from datetime import UTC, datetime, timedelta
+from typing import Any
+
+from dbos import DBOS
+from langgraph.checkpoint.base import BaseCheckpointSaver
+from sqlalchemy import delete, insert, select, update
+
+from app.db.tables import Run, Worker
+from app.runs.execution import failure
+from app.runs.store import Runs
+from app.settings import Settings
+from graphs.core.errors import AyumiError
+from graphs.teams.checkpoints import thread_id
+
+MAX_DEATHS = 5
+BATCH = 500
+
+
+@dataclass(frozen=True)
+class Upkeep:
+    runs: Runs
+    saver: BaseCheckpointSaver[Any]
+    settings: Settings
+    worker: str
+
+    async def beat(self, alive_for: float) -> None:
+        async with self.runs.database.transaction() as connection:
+            expires = self.runs.database.now() + alive_for
+            if not (
+                await connection.execute(update(Worker).filter_by(id=self.worker).values(expires=expires))
+            ).rowcount:
+                await connection.execute(insert(Worker).values(id=self.worker, expires=expires))
+
+    async def held(self) -> set[tuple[str, int]]:
+        """The runs that are still this worker's, with their generations."""
+        async with self.runs.database.transaction() as connection:
+            rows = await connection.execute(
+                select(Run.id, Run.generation).filter_by(status="running", worker=self.worker)
+            )
+        return {(id, generation) for id, generation in rows}
+
+    async def take_over(self) -> None:
+        async with self.runs.database.transaction() as connection:
+            others = await connection.execute(
+                select(Worker.id, Worker.expires < self.runs.database.now()).where(Worker.id != self.worker)
+            )
+        if not (dead := [id for id, expired in others if expired or self._has_exited(id)]):
+            return
+        theirs = Run.status == "running", Run.worker.in_(dead)
+        fatal = AyumiError("skill_failed", f"{MAX_DEATHS} workers died while running it. Check its use of memory.")
+        await self.runs.change(*theirs, Run.deaths + 1 >= MAX_DEATHS, **failure(fatal))
+        await self.runs.change(*theirs, status="queued", deaths=Run.deaths + 1)
+        await DBOS.recover_workflows_async(dead)  # What it had dequeued and not yet claimed; the rest are outdated.
+        # The row stays for a while, since a frozen worker may wake and dequeue once more before it dies.
+        long_dead = Worker.expires < self.runs.database.now() - self.settings.worker_timeout
+        async with self.runs.database.transaction() as connection:
+            await connection.execute(delete(Worker).where(Worker.id.in_(dead), long_dead))
+
+    async def clean_up(self) -> None:
+        """Delete the checkpoints that no worker has, and the runs that are past keeping."""
+        now = datetime.now(UTC)
+        settled, old = now - timedelta(seconds=self.settings.worker_timeout), now - timedelta(self.settings.run_days)
+        async with self.runs.database.transaction() as connection:
+            query = select(Run.tenant, Run.id).where(Run.checkpointed, Run.finished_at < settled).limit(BATCH)
+            ended = (await connection.execute(query)).all()
+        for tenant, id in ended:
+            await self.saver.adelete_thread(thread_id(tenant, id))
+        async with self.runs.database.transaction() as connection:
+            await connection.execute(update(Run).where(Run.id.in_([id for _, id in ended])).values(checkpointed=False))
+            expired = select(Run.number).where(~Run.checkpointed, Run.finished_at < old).limit(BATCH)
+            await connection.execute(delete(Run).where(Run.number.in_(expired)))
+        done = await DBOS.list_workflows_async(
+            status=["SUCCESS", "ERROR"], end_time=settled.isoformat(), limit=BATCH, load_input=False, load_output=False
+        )
+        if done:
+            await DBOS.delete_workflows_async([workflow.workflow_id for workflow in done])
+
+    def _has_exited(self, worker: str) -> bool:
+        """Workers on SQLite share a machine, where a restart need not wait for the time-out."""
+        host, pid, _ = worker.rsplit(":", 2)
+        try:
+            with suppress(PermissionError):
+                if self.runs.database.is_sqlite and host == socket.gethostname():
+                    os.kill(int(pid), 0)
+        except ProcessLookupError:
+            return True
+        return False

@@ -1,0 +1,96 @@
+"""Real worker processes on real Postgres, killed, frozen and stopped."""
+
+import asyncio
+import signal
+
+import pytest
+
+from tests.support.jobs import Job, eventually
+
+ROWS = {"rows": [{"n": 1}, {"n": 2, "hold": True}, {"n": 3}]}
+SQUARES = {"rows": [{"square": 1}, {"square": 4}, {"square": 9}]}
+
+
+@pytest.fixture
+async def held(on_postgres, serve, connect, steps):
+    """Start two workers and a run, and give the run, its worker once that is on the second item, and the other."""
+
+    async def held(**env):
+        workers = [serve("worker", env=env) for _ in range(2)]
+        for worker in workers:
+            worker.ready()
+        job = await Job.submit(await connect(), "squares", ROWS)
+        await eventually(lambda: steps.items == [1, 2])
+        return job, *sorted(workers, key=lambda worker: worker.process.pid != steps.pids[0])
+
+    return held
+
+
+async def test_a_killed_workers_run_goes_on_from_its_checkpoint(held, steps):
+    job, first, _ = await held()
+    first.kill()
+    steps.release()
+    assert ((await job.until("succeeded"))["output"], steps.items) == (SQUARES, [1, 2, 2, 3])
+
+
+async def test_a_frozen_worker_that_wakes_does_no_further_work(held, steps):
+    job, first, second = await held()
+    first.signal(signal.SIGSTOP)
+    steps.release()
+    await job.until("succeeded")
+    events = await job.events()
+    first.signal(signal.SIGCONT)
+    second.kill()
+    await (await Job.submit(job.http, "squares", {"rows": [{"n": 4}]})).until("succeeded")
+    assert (steps.items, await job.events()) == ([1, 2, 2, 3, 4], events)
+
+
+async def test_sigterm_lets_a_run_finish_and_takes_no_other(held, steps):
+    job, first, second = await held()
+    second.kill()
+    first.signal(signal.SIGTERM)
+    await asyncio.sleep(0.5)
+    later = await Job.submit(job.http, "sum", {"a": 1, "b": 2})
+    steps.release()
+    await eventually(lambda: first.process.exitcode == 0)
+    assert ((await job.get())["output"], steps.items, (await later.get())["status"]) == (SQUARES, [1, 2, 3], "queued")
+
+
+async def test_a_run_that_outlasts_the_drain_is_handed_over_at_once(held, steps):
+    job, first, _ = await held(AYUMI_DRAIN_SECONDS="0.1", AYUMI_WORKER_TIMEOUT="600")
+    first.signal(signal.SIGTERM)
+    await eventually(lambda: steps.items == [1, 2, 2])
+    steps.release()
+    assert (await job.until("succeeded"))["output"] == SQUARES
+
+
+async def test_runs_outlive_a_database_restart(held, steps, postgres):
+    job, *_ = await held()
+    postgres.crash()
+    try:
+        steps.release()
+        assert (await job.http.post("/v1/runs", json={"agent": "sum"})).status_code == 503
+        await asyncio.sleep(2.5)
+    finally:
+        postgres.start()
+    assert ((await job.until("succeeded"))["output"], steps.items.count(1)) == (SQUARES, 1)
+
+
+async def test_on_sqlite_a_restart_does_not_wait_for_the_time_out(serve, client, steps, monkeypatch):
+    monkeypatch.setenv("AYUMI_WORKER_TIMEOUT", "600")
+    job = await Job.submit(await client(server := serve()), "squares", ROWS)
+    await eventually(lambda: steps.items == [1, 2])
+    server.kill()
+    steps.release()
+    job.http = await client(server := serve())
+    assert ((await job.until("succeeded"))["output"], steps.items) == (SQUARES, [1, 2, 2, 3])
+    server.signal(signal.SIGTERM)
+    await eventually(lambda: server.process.exitcode == 0)
+
+
+async def test_a_run_that_keeps_killing_its_worker_fails(serve, connect, steps):
+    job = await Job.submit(await connect(), "squares", {"rows": [{"n": 1, "die": True}]})
+    for _ in range(5):
+        await asyncio.to_thread(serve("worker").process.join, 60)
+    serve("worker")
+    assert ("5 workers died" in (await job.until("failed"))["error"]["message"], steps.items) == (True, [1] * 5)

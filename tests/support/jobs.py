@@ -1,0 +1,47 @@
+"""Background runs, as a client sees them."""
+
+import asyncio
+import inspect
+import json
+from dataclasses import dataclass
+
+import httpx
+
+
+async def eventually(condition, seconds=60):
+    async with asyncio.timeout(seconds):
+        while not (result := await found if inspect.isawaitable(found := condition()) else found):  # noqa: ASYNC110
+            await asyncio.sleep(0.05)
+    return result
+
+
+@dataclass
+class Job:
+    http: httpx.AsyncClient
+    id: str
+
+    @classmethod
+    async def submit(cls, http, agent, input, **more):
+        response = await http.post("/v1/runs", json={"agent": agent, "input": input, **more})
+        assert response.status_code == 202, response.text
+        return cls(http, response.json()["id"])
+
+    async def get(self, part=""):
+        return (await self.http.get(f"/v1/runs/{self.id}{part}")).json()
+
+    async def post(self, action, **body):
+        return await self.http.post(f"/v1/runs/{self.id}/{action}", json=body)
+
+    async def until(self, status):
+        async def reached():
+            run = await self.get()
+            assert run.get("status") in (status, "queued", "running", None), run
+            return run.get("status") == status and run
+
+        return await eventually(reached)
+
+    async def events(self, after=0):
+        """Pairs of id and data, once the stream has ended."""
+        text = (await self.http.get(f"/v1/runs/{self.id}/events", headers={"Last-Event-ID": str(after)})).text
+        events = (dict(line.split(": ", 1) for line in block.splitlines()) for block in text.split("\n\n"))
+        return [(int(event["id"]), json.loads(event["data"])) for event in events if "id" in event]
