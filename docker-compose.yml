@@ -10,6 +10,7 @@ x-ayumi: &ayumi
     AYUMI_DATABASE_URL: postgresql://ayumi:${POSTGRES_PASSWORD:-ayumi}@postgres/ayumi
     AYUMI_MODEL:
     AYUMI_MODEL_TIMEOUT:
+    AYUMI_PUBLIC_URL:
     AYUMI_WORKER_TIMEOUT:
     OPENAI_API_KEY:
     OPENAI_BASE_URL:

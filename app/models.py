@@ -1,5 +1,7 @@
 """The chat model that the settings name."""
 
+from urllib.parse import urlsplit
+
 from langchain.chat_models import init_chat_model
 from langchain_core.language_models import BaseChatModel
 
@@ -15,6 +17,15 @@ def configured_model(settings: Settings) -> BaseChatModel | None:
     if settings.model or settings.openai_api_key or settings.openai_base_url:
         return named_model(settings.model or DEFAULT_MODEL, settings)
     return None
+
+
+def provider_of(settings: Settings) -> str:
+    """Who receives students' answers, for them to read."""
+    name = settings.model or DEFAULT_MODEL
+    if settings.openai_base_url:
+        return f"{urlsplit(settings.openai_base_url).hostname} の {name}"
+    provider, _, model = name.partition(":") if ":" in name and not name.startswith("ft:") else ("OpenAI", "", name)
+    return f"{provider} の {model}"
 
 
 def named_model(name: str, settings: Settings) -> BaseChatModel:

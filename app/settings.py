@@ -1,10 +1,10 @@
 """Settings, read from the environment when they are asked for."""
 
 from pathlib import Path
-from typing import Literal
+from typing import Annotated, Literal
 
 import platformdirs
-from pydantic import AliasChoices, DirectoryPath, Field, SecretStr, ValidationError
+from pydantic import AfterValidator, AliasChoices, DirectoryPath, Field, SecretStr, ValidationError
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
 from graphs.core.errors import AyumiError
@@ -41,6 +41,10 @@ class Settings(BaseSettings):
     run_max_steps: int = Field(default=1_000_000, gt=0)
     run_max_tokens: int = Field(default=2_000_000, gt=0)
     run_days: float = Field(default=30, gt=0, le=36_500)
+    public_url: (
+        Annotated[str, Field(pattern=r"^https?://[^/\s]+/?$"), AfterValidator(lambda url: url.rstrip("/").lower())]
+        | None
+    ) = None
     allow_keyless: bool = False
     allowed_hosts: str = ""
 

@@ -1,13 +1,18 @@
 """What a request works with: who is calling, and the services as that caller sees them."""
 
-from typing import Annotated
+from dataclasses import replace
+from typing import Annotated, Literal
 
 from fastapi import Depends, Request
 
 from app.db.keys import Caller
 from app.gateway import Gateway
+from app.reports.sheet import Cover
 from app.runs.store import Runs
+from app.school.classes import cover_of
+from app.school.logins import Logins
 from graphs.core.deps import Deps
+from graphs.core.text import clean
 from graphs.self_analysis.coach import Coach
 
 
@@ -34,6 +39,24 @@ async def _coach(request: Request) -> Coach:
     return Coach((await _gateway(request)).catalog["self-analysis"].graph, await _deps(request))
 
 
+async def _logins(request: Request) -> Logins:
+    return Logins(request.app.state.database)
+
+
+async def _session_id(request: Request, session_id: str) -> str:
+    student = (await _caller(request)).student
+    return student.session_id if student else session_id
+
+
+async def _cover(request: Request, session_id: str, purpose: Literal["admission", "job"] | None = None) -> Cover:
+    tenant, id = (await _caller(request)).tenant, await _session_id(request, session_id)
+    cover = await cover_of(request.app.state.database, tenant, clean(id))
+    return replace(cover, purpose=purpose or cover.purpose)
+
+
+SessionId = Annotated[str, Depends(_session_id)]
+CoverOfRequest = Annotated[Cover, Depends(_cover)]
+LoginsOfRequest = Annotated[Logins, Depends(_logins)]
 CallerOfRequest = Annotated[Caller, Depends(_caller)]
 GatewayOfRequest = Annotated[Gateway, Depends(_gateway)]
 RunsOfRequest = Annotated[Runs, Depends(_runs)]

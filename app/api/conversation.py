@@ -13,7 +13,7 @@ from typing import Any
 
 from pydantic import BaseModel
 
-from app.reports.formats import FORMATS
+from app.reports.formats import markdown
 from graphs.catalog import Catalog
 from graphs.core.agent import Agent
 from graphs.core.deps import Deps
@@ -72,7 +72,7 @@ async def write_reply(output: Json, catalog: Catalog, deps: Deps) -> str:
         return text
     session = await Coach(catalog["self-analysis"].graph, deps).get(id)
     choices = "".join(f"\n- {choice}" for choice in session.messages[-1].get("choices", ()))
-    report = "" if session.current_step else f"\n\n{FORMATS['md'].render(session)}"
+    report = "" if session.current_step else f"\n\n{markdown(session)}"
     return f"{text}{choices}{report}\n\n<!-- ayumi:{id}:{secrets.token_hex(4)} -->"
 
 

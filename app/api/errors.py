@@ -3,12 +3,13 @@
 import logging
 from collections.abc import Mapping
 
-from fastapi import Request
+from fastapi import Request, Response
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse
 from starlette.exceptions import HTTPException
 
 from app.db.keys import ThrottledError
+from app.web.rendering import error_page
 from graphs.core.errors import AyumiError, ModelFaultError
 from graphs.core.masking import mask
 from graphs.core.text import clean
@@ -27,8 +28,10 @@ _STATUSES = {
 _MODEL_STATUSES = {"busy": 503, "timeout": 504}
 
 
-async def handle(_: Request, error: Exception) -> JSONResponse:
-    return error_response(error)
+async def handle(request: Request, error: Exception) -> Response:
+    response = error_response(error)
+    at_a_browser = "text/html" in request.headers.get("accept", "") and not request.scope["path"].startswith("/v1/")
+    return error_page(request, response) if at_a_browser else response
 
 
 def error_response(error: Exception) -> JSONResponse:

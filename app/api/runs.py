@@ -5,17 +5,17 @@ from collections.abc import AsyncIterator
 from contextlib import suppress
 from datetime import UTC
 from typing import Annotated, Literal
-from urllib.parse import quote
 
 from fastapi import APIRouter, Depends, Header, Query, Request, Response
 from fastapi.sse import EventSourceResponse, ServerSentEvent
 from pydantic import AliasChoices, BaseModel, ConfigDict, Field, PositiveFloat, PositiveInt, StrictBool
 
 from app.api.callers import CallerOfRequest, GatewayOfRequest, RunsOfRequest
-from app.db.engine import DatabaseDownError
+from app.db.engine import AnyRow, DatabaseDownError
 from app.db.tables import Run
 from app.runs.limits import limits_of
-from app.runs.store import ENDED, RunRow, SqlArtifacts
+from app.runs.store import ENDED, SqlArtifacts
+from app.web.rendering import download
 from graphs.core.errors import AyumiError
 from graphs.core.scope import Json
 from graphs.core.text import storable
@@ -44,11 +44,11 @@ class Verdict(BaseModel):
     id: str | None = Field(None, description="The approval's id, to be sure of answering the one that you saw.")
 
 
-async def _own_run(run_id: str, runs: RunsOfRequest, caller: CallerOfRequest) -> RunRow:
+async def _own_run(run_id: str, runs: RunsOfRequest, caller: CallerOfRequest) -> AnyRow:
     return await runs.get(caller.tenant, run_id)
 
 
-OwnRun = Annotated[RunRow, Depends(_own_run)]
+OwnRun = Annotated[AnyRow, Depends(_own_run)]
 
 
 @router.post("", status_code=202)
@@ -137,11 +137,10 @@ async def artifacts(run: OwnRun, runs: RunsOfRequest) -> Json:
 async def artifact(run: OwnRun, name: str, runs: RunsOfRequest) -> Response:
     if (data := (await SqlArtifacts(runs.database, run.id).load()).get(name)) is None:
         raise AyumiError("not_found", "The run has no such artifact.")
-    disposition = f"attachment; filename*=UTF-8''{quote(name.rpartition('/')[2], safe='')}"
-    return Response(data, media_type="application/octet-stream", headers={"Content-Disposition": disposition})
+    return download(data, name.rpartition("/")[2], "application/octet-stream")
 
 
-def _view(run: RunRow) -> Json:
+def _view(run: AnyRow) -> Json:
     times = {name: getattr(run, name) for name in ("created_at", "finished_at")}
     view = {name: getattr(run, name) for name in ("id", "agent", "status", "error", "approval")}
     return view | {name: time and time.replace(tzinfo=UTC).isoformat() for name, time in times.items()}

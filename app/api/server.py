@@ -17,16 +17,18 @@ from starlette.exceptions import HTTPException
 from starlette.types import Receive, Scope, Send
 
 from app.api import chat, errors, routing, runs, sessions
-from app.api.guard import Guard, is_loopback
+from app.api.access import Access, is_loopback
+from app.api.guard import Guard
 from app.api.observer import Observer
 from app.db.keys import Keys
 from app.gateway import Gateway
 from app.runs.queue import Queue
 from app.runs.store import Runs
 from app.runs.worker import stop_signal, working
+from app.school.logins import Logins
 from app.settings import Settings
 from app.telemetry.metrics import Metrics
-from app.web import pages
+from app.web import pages, signing, teacher
 from app.wiring import Services, open_services
 from graphs.catalog import Catalog
 from graphs.core.errors import AyumiError
@@ -40,13 +42,15 @@ def create_app(settings: Settings, services: Services) -> FastAPI:
     metrics, catalog = Metrics(), Catalog(settings.agents_dir, settings.skills_dir)
     app.state.gateway = Gateway(settings, catalog, services.deps.also_tracing(metrics.count))
     app.state.runs, app.state.is_stopping = Runs(services.database, Queue(services.database)), lambda: False
-    app.add_middleware(Guard, settings=settings, keys=Keys(services.database))
+    app.state.database = services.database
+    app.add_middleware(Guard, access=Access(settings, Keys(services.database), Logins(services.database)))
     app.add_middleware(Observer, metrics=metrics)
     for kind in (HTTPException, RequestValidationError):
         app.add_exception_handler(kind, errors.handle)
     for part in (sessions, routing, runs, chat):  # The guard checks the key; this only tells the documentation.
         app.include_router(part.router, dependencies=[Depends(HTTPBearer(auto_error=False))])
-    app.include_router(pages.router)
+    for part in (pages, signing, teacher):
+        app.include_router(part.router)
     app.add_route("/mcp", _Mcp(app.state.gateway))  # type: ignore[arg-type]
     app.mount("/static", StaticFiles(packages=[("app.web", "static")]))
 

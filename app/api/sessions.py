@@ -1,15 +1,22 @@
 """The session routes."""
 
+import asyncio
+import json
 from typing import Annotated, Literal
 
 from fastapi import APIRouter, Header, Response
 from pydantic import BaseModel
 
-from app.api.callers import CoachOfRequest
+from app.api.callers import CoachOfRequest, CoverOfRequest, SessionId
 from app.reports.formats import FORMATS, steps_json
+from app.web.rendering import download
 from graphs.core.scope import Json
 from graphs.core.sessions import Session
+from graphs.core.text import as_text, clean_all
 from graphs.self_analysis.graph import Mode
+from graphs.self_analysis.history import MAX_MESSAGE_LENGTH, limited
+from graphs.self_analysis.rubric import check, step_named
+from graphs.self_analysis.schemas import CARDS
 
 router = APIRouter(prefix="/v1/sessions", tags=["sessions"])
 
@@ -24,6 +31,7 @@ class Answer(BaseModel):
 
 class Edit(BaseModel):
     chat: Json
+    moods: dict[str, int] | None = None
 
 
 @router.post("", status_code=201)
@@ -32,23 +40,23 @@ async def start(coach: CoachOfRequest, body: NewSession | None = None) -> Json:
 
 
 @router.get("/{session_id}")
-async def read(session_id: str, coach: CoachOfRequest) -> Json:
-    return _view(await coach.get(session_id))
+async def read(id: SessionId, coach: CoachOfRequest) -> Json:
+    return _view(await coach.get(id))
 
 
 @router.delete("/{session_id}", status_code=204)
-async def delete(session_id: str, coach: CoachOfRequest) -> None:
-    await coach.delete(session_id)
+async def delete(id: SessionId, coach: CoachOfRequest) -> None:
+    await coach.delete(id)
 
 
 @router.post("/{session_id}/turns")
 async def answer(
-    session_id: str,
+    id: SessionId,
     body: Answer,
     coach: CoachOfRequest,
     idempotency_key: Annotated[str | None, Header(max_length=255)] = None,
 ) -> Json:
-    _, reply = await coach.answer(session_id, body.content, key=idempotency_key or None)
+    _, reply = await coach.answer(id, body.content, key=idempotency_key or None)
     return {
         "question": reply["content"],
         "chat": reply["chat"],
@@ -60,28 +68,51 @@ async def answer(
 
 
 @router.post("/{session_id}/steps/{step}/skip")
-async def skip(session_id: str, step: str, coach: CoachOfRequest) -> Json:
-    return _view(await coach.skip(session_id, step))
+async def skip(id: SessionId, step: str, coach: CoachOfRequest) -> Json:
+    return _view(await coach.skip(id, step))
 
 
 @router.post("/{session_id}/steps/{step}/reopen")
-async def reopen(session_id: str, step: str, coach: CoachOfRequest) -> Json:
-    return _view(await coach.reopen(session_id, step))
+async def reopen(id: SessionId, step: str, coach: CoachOfRequest) -> Json:
+    return _view(await coach.reopen(id, step))
 
 
 @router.put("/{session_id}/steps/{step}")
-async def edit(session_id: str, step: str, body: Edit, coach: CoachOfRequest) -> Json:
-    return _view(await coach.edit(session_id, step, body.chat))
+async def edit(id: SessionId, step: str, body: Edit, coach: CoachOfRequest) -> Json:
+    return _view(await coach.edit(id, step, body.chat, body.moods))
+
+
+@router.post("/{session_id}/steps/{step}/check")
+async def hints(id: SessionId, step: str, body: Edit, coach: CoachOfRequest) -> Json:
+    """What the rubric says of a card that is being edited. Nothing is stored."""
+    await coach.get(id)
+    limited(as_text(chat := clean_all(body.chat)), MAX_MESSAGE_LENGTH)
+    # Saving sorts the timeline and works out the score.
+    found = (v for v in check(CARDS[step_named(step)], chat) if v.path != ("uniq_score",))
+    found = (v for v in found if (v.path, v.severity) != (("timeline",), "hard"))
+    return {
+        "hints": [{"path": ".".join(map(str, v.path)), "message": v.message, "severity": v.severity} for v in found]
+    }
 
 
 @router.get("/{session_id}/report")
-async def report(session_id: str, coach: CoachOfRequest, format: Literal["md", "html", "json"] = "md") -> Response:
+async def report(
+    id: SessionId, coach: CoachOfRequest, cover: CoverOfRequest, format: Literal["md", "html", "docx", "json"] = "md"
+) -> Response:
     headers = {
         "Content-Disposition": f'inline; filename="self-analysis.{format}"',
         "Content-Security-Policy": "default-src 'none'; style-src 'unsafe-inline'; frame-ancestors 'none'",
     }
     media_type, render = FORMATS[format]
-    return Response(render(await coach.get(session_id)), media_type=media_type, headers=headers)
+    return Response(await asyncio.to_thread(render, await coach.get(id), cover), media_type=media_type, headers=headers)
+
+
+@router.get("/{session_id}/export")
+async def export(id: SessionId, coach: CoachOfRequest, cover: CoverOfRequest) -> Response:
+    """All that is kept of a session, except the model's reasoning."""
+    rest = {"notes": await coach.deps.sessions.notes(coach.deps.tenant, (session := await coach.get(id)).id)}
+    everything = _view(session) | rest | {"comment": cover.comment}
+    return download(json.dumps(everything, ensure_ascii=False, indent=2), "self-analysis.json", "application/json")
 
 
 def _view(session: Session) -> Json:
@@ -93,6 +124,7 @@ def _view(session: Session) -> Json:
         "done": session.current_step is None,
         "question": latest["content"],
         "choices": latest.get("choices", []),
+        "paused": latest.get("paused", False),
         "messages": [{"role": message["role"], "content": message["content"]} for message in session.messages],
         "steps": steps_json(session),
     }

@@ -1,5 +1,6 @@
 """The coach's commands."""
 
+import sys
 from collections.abc import Awaitable, Callable
 from enum import StrEnum
 from pathlib import Path
@@ -7,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated, TypeVar
 
 import typer
 
-from app.cli.options import AsJson, Trace, with_services
+from app.cli.options import AsJson, Trace, with_database, with_services
 
 if TYPE_CHECKING:
     from graphs.self_analysis.coach import Coach
@@ -20,6 +21,7 @@ commands = typer.Typer()
 class ReportFormat(StrEnum):
     MD = "md"
     HTML = "html"
+    DOCX = "docx"
     JSON = "json"
 
 
@@ -44,13 +46,14 @@ def analyze(
     """Read an essay or transcript into a new session, and print its report."""
     from app.files import read_transcript
     from app.reports.formats import FORMATS
+    from app.reports.sheet import Cover
 
     messages = read_transcript(file)
     session, reply = _with_coach(lambda coach: coach.analyze(messages), trace)
     if reply.get("paused"):
         typer.echo(reply["content"])
         raise typer.Exit(1)
-    typer.echo(FORMATS["json" if as_json else "md"].render(session))
+    typer.echo(FORMATS["json" if as_json else "md"].render(session, Cover()))
     if session.current_step:
         typer.echo(f"次の質問：{reply['content']}\n続きは ayumi coach --session {session.id}", err=True)
     else:
@@ -65,8 +68,15 @@ def report(
 ) -> None:
     """Print a session's report."""
     from app.reports.formats import FORMATS
+    from app.school.classes import cover_of
+    from graphs.core.errors import AyumiError
 
-    typer.echo(FORMATS["json" if as_json else format].render(_with_coach(lambda coach: coach.get(id))))
+    if format is ReportFormat.DOCX and sys.stdout.isatty():
+        raise AyumiError("input_schema", "A Word file cannot be shown here. Add `> sheet.docx`.")
+    session = _with_coach(lambda coach: coach.get(id))
+    cover = with_database(lambda database: cover_of(database, "local", id))
+    shown = FORMATS["json" if as_json else format].render(session, cover)
+    typer.echo(shown, nl=isinstance(shown, str))
 
 
 def _with_coach(action: Callable[["Coach"], Awaitable[T]], trace: bool = False) -> T:

@@ -8,7 +8,7 @@ from rich.console import Console
 from rich.markdown import Markdown
 from rich.panel import Panel
 
-from app.reports.formats import FORMATS, card_markdown
+from app.reports.formats import card_markdown, markdown
 from app.reports.outline import MODES, section
 from graphs.core.errors import AyumiError
 from graphs.core.sessions import Session
@@ -43,7 +43,7 @@ async def converse(coach: Coach, session_id: str | None, mode: Mode | None) -> N
                     error.message + ("\nEnter だけを押すと、同じ答えを送り直します。" * bool(unsent)), style="red"
                 )
     if session.current_step is None:
-        console.print(Markdown(FORMATS["md"].render(session)), soft_wrap=False)
+        console.print(Markdown(markdown(session)), soft_wrap=False)
     console.print(f"\n続きや直し: ayumi coach --session {session.id}\nレポート: ayumi report {session.id}", style="dim")
 
 

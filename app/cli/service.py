@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from app.cli import keys
+from app.cli import keys, teachers
 from app.cli.options import Workspace, Yes, catalog, with_database, with_services
 
 if TYPE_CHECKING:
@@ -17,6 +17,7 @@ commands = typer.Typer()
 database_commands = typer.Typer(help="Look after the database.", no_args_is_help=True)
 commands.add_typer(database_commands, name="db")
 commands.add_typer(keys.commands, name="keys")
+commands.add_typer(teachers.commands, name="teachers")
 
 
 @commands.command()

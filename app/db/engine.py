@@ -16,6 +16,7 @@ from sqlalchemy import (
     AsyncAdaptedQueuePool,
     ColumnElement,
     Double,
+    Row,
     cast,
     event,
     exc,
@@ -54,6 +55,9 @@ def database_url(given: str | SecretStr | None, data_dir: Path) -> URL:
         except OSError as error:
             raise AyumiError("config", f"{error.filename}: {error.strerror}. Set AYUMI_DATA_DIR.") from None
     return url
+
+
+AnyRow = Row[*tuple[Any, ...]]
 
 
 class DatabaseDownError(AyumiError):
@@ -95,6 +99,12 @@ class Database:
         with outages():
             async with self.engine.begin() as connection:
                 yield connection
+
+    async def forget(self) -> None:
+        """After a deletion, or on SQLite the words would linger in the log file."""
+        if self.is_sqlite:
+            async with self.transaction() as connection:
+                await connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)")
 
     def now(self) -> ColumnElement[float]:
         """Seconds since the epoch, by one clock for every machine."""

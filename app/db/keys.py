@@ -9,7 +9,7 @@ from pathlib import Path
 
 from sqlalchemy import case, func, insert, select, update
 
-from app.db.engine import Database
+from app.db.engine import AnyRow, Database
 from app.db.tables import ApiKey
 from graphs.core.errors import AyumiError
 from graphs.core.scope import Json
@@ -23,6 +23,8 @@ class Caller:
     key_id: str | None = None
     max_runs: int | None = None
     workspace: Path | None = None
+    student: AnyRow | None = None
+    teacher: AnyRow | None = None
 
 
 class ThrottledError(AyumiError):
@@ -36,12 +38,10 @@ class Keys:
         self._database, self._required = database, False
 
     async def create(self, tenant: str, *, rate: int, max_runs: int, workspace: Path | None) -> str:
-        if not re.fullmatch(r"\w[\w.-]{0,63}", tenant):
-            raise AyumiError("input_schema", "A tenant's name is up to 64 letters, digits, dots and hyphens.")
         id = secrets.token_hex(4)
         key = f"ayumi_{id}_{secrets.token_hex(24)}"
         folder = workspace and str(workspace)
-        row = {"id": id, "tenant": tenant, "rate": rate, "max_runs": max_runs, "workspace": folder}
+        row = {"id": id, "tenant": tenant_name(tenant), "rate": rate, "max_runs": max_runs, "workspace": folder}
         async with self._database.transaction() as connection:
             await connection.execute(insert(ApiKey).values(digest=digest(key), **row))
         return key
@@ -78,6 +78,12 @@ class Keys:
         if row.requests > row.rate:
             raise ThrottledError(f"This key may make {row.rate:,} requests a minute.", 60 - second)
         return Caller(row.tenant, row.id, row.max_runs, row.workspace and Path(row.workspace))
+
+
+def tenant_name(name: str) -> str:
+    if not re.fullmatch(r"\w[\w.-]{0,63}", name):
+        raise AyumiError("input_schema", "A tenant's name is up to 64 letters, digits, dots and hyphens.")
+    return name
 
 
 def digest(secret: str) -> str:

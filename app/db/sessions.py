@@ -11,7 +11,7 @@ from app.db.tables import SelfAnalysisMessage as Messages
 from app.db.tables import SelfAnalysisNote as Notes
 from app.db.tables import SelfAnalysisSession as Sessions
 from app.db.tables import SelfAnalysisStep as Steps
-from app.db.tables import SessionPart
+from app.db.tables import SessionPart, Student
 from graphs.core.sessions import Change, Message, Note, Session
 
 
@@ -58,9 +58,9 @@ class SqlSessions:
     async def delete(self, tenant: str, session_id: str) -> bool:
         async with self.database.transaction() as connection:
             deleted = (await connection.execute(delete(Sessions).where(_is(tenant, session_id)))).rowcount
-        if self.database.is_sqlite:
-            async with self.database.transaction() as connection:  # Or the words would linger in the log file.
-                await connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)")
+            # Flags are counted in the messages, which are gone.
+            await connection.execute(update(Student).filter_by(session_id=session_id).values(flags_seen=0))
+        await self.database.forget()
         return bool(deleted)
 
 

@@ -27,11 +27,17 @@ class Value:
     mark: str | None
     """Says that the value is not the student's own: 提案, or 推定 for a year."""
 
+    @property
+    def marked(self) -> str:
+        return f"{self.text}〔{self.mark}〕" if self.mark else self.text
+
 
 @dataclass(frozen=True)
 class Row:
     label: str
     values: list[Value]
+    entry: str | None = None
+    """The list entry that it belongs to."""
 
 
 @dataclass(frozen=True)
@@ -56,7 +62,7 @@ def section(session: Session, step: Step) -> Section:
     card = card_of(session.steps, step)
     shown = [slot for slot in slots(CARDS[step], card["chat"]) if not (slot.holds_entries and slot.value)]
     entries = groupby(shown, key=lambda slot: slot.entry and slot.path[1])
-    groups = [[Row(slot.field.label, _values(slot, card)) for slot in group] for _, group in entries]
+    groups = [[Row(slot.field.label, _values(slot, card), slot.entry) for slot in group] for _, group in entries]
     return Section(step, CARDS[step].label, _status(session, step, card), groups, card)
 
 

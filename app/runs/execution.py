@@ -9,12 +9,12 @@ from typing import Any
 
 from langgraph.errors import GraphBubbleUp
 
-from app.db.engine import DatabaseDownError
+from app.db.engine import AnyRow, DatabaseDownError
 from app.db.keys import digest
 from app.db.tables import Run
 from app.runs.checkpointer import RETRY_SECONDS, persistently
 from app.runs.limits import Allowance
-from app.runs.store import RunRow, Runs, SqlArtifacts
+from app.runs.store import Runs, SqlArtifacts
 from app.telemetry.spans import to_spans
 from graphs.core.agent import Agent
 from graphs.core.deps import Approval, Deps
@@ -40,7 +40,7 @@ class _Unanswered(GraphBubbleUp):
 
 
 class Execution:
-    def __init__(self, runs: Runs, run: RunRow, deps: Deps) -> None:
+    def __init__(self, runs: Runs, run: AnyRow, deps: Deps) -> None:
         self._runs, self._run, self._on_trace = runs, run, deps.on_trace
         self._deps = replace(
             deps,

@@ -2,13 +2,11 @@
 
 import asyncio
 from contextlib import suppress
-from typing import Any
 
 from dbos import DBOS, DBOSClient, EnqueueOptions
-from sqlalchemy import Row
 from sqlalchemy.ext.asyncio import AsyncConnection
 
-from app.db.engine import Database, outages
+from app.db.engine import AnyRow, Database, outages
 
 NAME = "ayumi"
 VERSION = "1"
@@ -34,7 +32,7 @@ class Queue:
                     await asyncio.to_thread(DBOS.migrate, self.url)
                 self._client = DBOSClient(system_database_url=self.url, application_name=NAME, lazy=True)
 
-    async def put(self, connection: AsyncConnection, run: Row[*tuple[Any, ...]], delay: float = 0) -> None:
+    async def put(self, connection: AsyncConnection, run: AnyRow, delay: float = 0) -> None:
         """DBOS is given the run's id, and never its input."""
         client, options = self._client, EnqueueOptions(workflow_name=WORKFLOW, queue_name=RUNS, app_version=VERSION)
         assert client is not None

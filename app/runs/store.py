@@ -10,7 +10,7 @@ from typing import Any
 from sqlalchemy import ColumnElement, Row, delete, exc, func, insert, select, update
 from sqlalchemy.ext.asyncio import AsyncConnection
 
-from app.db.engine import Database
+from app.db.engine import AnyRow, Database
 from app.db.keys import Caller, ThrottledError, digest
 from app.db.tables import ApiKey, Run, RunArtifact, RunEvent
 from app.runs.queue import Queue
@@ -21,7 +21,6 @@ from graphs.core.text import as_text, clean
 ENDED = ("succeeded", "failed", "cancelled")
 EVENTS_A_READ = 500
 
-RunRow = Row[*tuple[Any, ...]]
 _BRIEF = (Run.number, Run.id, Run.agent, Run.status, Run.error, Run.approval, Run.created_at, Run.finished_at)
 _QUEUED = (Run.id, Run.generation, Run.deaths, Run.lane, Run.events)
 
@@ -31,7 +30,7 @@ class Runs:
     database: Database
     queue: Queue
 
-    async def submit(self, caller: Caller, agent: str, input: Json, limits: Json, key: str | None) -> RunRow:
+    async def submit(self, caller: Caller, agent: str, input: Json, limits: Json, key: str | None) -> AnyRow:
         await self.queue.open()
         session = input.get("session_id")
         row = {
@@ -69,10 +68,10 @@ class Runs:
         self.queue.wake()
         return run
 
-    async def get(self, tenant: str, id: str, *columns: Any) -> RunRow:
+    async def get(self, tenant: str, id: str, *columns: Any) -> AnyRow:
         return await self._one(Run.tenant == tenant, Run.id == clean(id), columns=columns)
 
-    async def page(self, tenant: str, status: str | None, after: str | None, size: int) -> Sequence[RunRow]:
+    async def page(self, tenant: str, status: str | None, after: str | None, size: int) -> Sequence[AnyRow]:
         """Newest first."""
         query = select(*_BRIEF).where(Run.tenant == tenant).order_by(Run.number.desc()).limit(size)
         query = query.where(Run.status == status) if status else query
@@ -115,7 +114,7 @@ class Runs:
             self.queue.wake()
         return len(changed)
 
-    async def claim(self, id: str, generation: int, worker: str) -> RunRow | None:
+    async def claim(self, id: str, generation: int, worker: str) -> AnyRow | None:
         """The whole run, if this generation is still the one to do. A repeated claim by one worker succeeds too."""
         free = (Run.status == "queued") | ((Run.status == "running") & (Run.worker == worker))
         change = update(Run).where(Run.id == id, Run.generation == generation, free)
@@ -130,7 +129,7 @@ class Runs:
         async with self.database.transaction() as connection:
             return (await connection.execute(query.order_by(RunEvent.id).limit(EVENTS_A_READ))).all()
 
-    async def _one(self, *where: ColumnElement[bool], columns: Sequence[Any]) -> RunRow:
+    async def _one(self, *where: ColumnElement[bool], columns: Sequence[Any]) -> AnyRow:
         async with self.database.transaction() as connection:
             if run := (await connection.execute(select(*_BRIEF, *columns).where(*where))).first():
                 return run
@@ -155,7 +154,7 @@ class SqlArtifacts:
             }
 
 
-async def _append(connection: AsyncConnection, run: RunRow, news: Sequence[Json]) -> None:
+async def _append(connection: AsyncConnection, run: AnyRow, news: Sequence[Json]) -> None:
     if news:
         first = run.events - len(news) + 1
         rows = [{"run_id": run.id, "id": id, "data": data} for id, data in enumerate(news, first)]

@@ -19,10 +19,11 @@ from typing import Any
 from dbos import DBOS, DBOSConfig
 from langgraph.checkpoint.base import BaseCheckpointSaver
 
+from app.db.engine import AnyRow
 from app.runs import queue
 from app.runs.checkpointer import open_checkpointer, persistently
 from app.runs.execution import Execution, failure
-from app.runs.store import ENDED, RunRow, Runs
+from app.runs.store import ENDED, Runs
 from app.runs.upkeep import Upkeep
 from app.settings import Settings
 from app.telemetry.logs import request_id
@@ -175,7 +176,7 @@ class _Worker:
         finally:
             del self._attempts[id, generation]
 
-    async def _outcome(self, execution: Execution, run: RunRow) -> Json:
+    async def _outcome(self, execution: Execution, run: AnyRow) -> Json:
         age = (datetime.now(UTC) - run.created_at.replace(tzinfo=UTC)).total_seconds()
         if self._draining:
             return {"status": "queued"}

@@ -1,54 +1,72 @@
-"""The student's pages. They only read: every action goes through the session routes."""
+"""The student's pages. They only read: every change to a session goes through the session routes."""
 
-import re
-from collections.abc import Iterator
-from typing import Any
+from typing import Annotated, Any
+from urllib.parse import quote
 
-from fastapi import APIRouter
-from fastapi.responses import HTMLResponse
+from fastapi import APIRouter, Form, Request, Response
 
-from app.api.callers import CoachOfRequest
-from app.reports.formats import templates
-from app.reports.outline import outline
-from graphs.core.errors import AyumiError
-from graphs.self_analysis.coach import Coach
-from graphs.self_analysis.graph import default_mode
+from app.api.access import OWN_SESSION
+from app.api.callers import CallerOfRequest, CoachOfRequest, CoverOfRequest, GatewayOfRequest, SessionId
+from app.models import provider_of
+from app.reports.formats import sheet_values
+from app.reports.outline import outline, section
+from app.web.rendering import go_to, page
+from graphs.self_analysis.cards import MOODS
+from graphs.self_analysis.dialogue import line
+from graphs.self_analysis.graph import Mode, default_mode
+from graphs.self_analysis.rubric import step_named
 from graphs.self_analysis.safety import helplines
 from graphs.self_analysis.schemas import CARDS
-
-_PHONE_OR_ADDRESS = re.compile(r"(0[0-9]+(?:-[0-9]+){2}|(?<![0-9])(?:110|119|189)(?![0-9])|https://[!-~]+)")
 
 router = APIRouter(include_in_schema=False)
 
 
 @router.get("/")
-async def start(coach: CoachOfRequest) -> HTMLResponse:
-    model = getattr(coach.deps.model, "model_name", None) or getattr(coach.deps.model, "model", "")
-    return _page("start.html", coach, titles=[card.label for card in CARDS.values()], model=model)
-
-
-@router.get("/s/{session_id}")
-async def chat(session_id: str, coach: CoachOfRequest) -> HTMLResponse:
-    try:
-        session = await coach.get(session_id)
-    except AyumiError as error:
-        if error.kind != "not_found":
-            raise
-        return _page("missing.html", coach, status=404)
-    return _page("chat.html", coach, session=session, mode=session.mode, sections=outline(session))
+async def start(request: Request, gateway: GatewayOfRequest) -> Response:
+    if (caller := request.state.caller) is None or caller.student:
+        return go_to(f"/s/{OWN_SESSION}" if caller else "/join")
+    return _notice(request, gateway, default_mode(gateway.deps))
 
 
 @router.get("/help")
-async def help_page(coach: CoachOfRequest) -> HTMLResponse:
-    return _page("help.html", coach, helplines=helplines(coach.deps), shipped=coach.deps.helplines is None)
+async def help_page(request: Request, gateway: GatewayOfRequest) -> Response:
+    return page(request, "help.html", helplines=helplines(gateway.deps), shipped=gateway.deps.helplines is None)
 
 
-def _page(name: str, coach: Coach, *, status: int = 200, **values: Any) -> HTMLResponse:
-    template = templates().get_template(name, globals={"linked": _linked})
-    return HTMLResponse(template.render({"mode": default_mode(coach.deps)} | values), status)
+@router.post(f"/s/{OWN_SESSION}")
+async def begin(mode: Annotated[Mode, Form()], caller: CallerOfRequest, coach: CoachOfRequest) -> Response:
+    """A student may decline the model in a class that uses one, and cannot have it in a class that does not."""
+    if (student := caller.student) and not await coach.deps.sessions.load(student.tenant, student.session_id):
+        await coach.start("worksheet" if "worksheet" in (mode, student.mode) else None, student.session_id)
+    return go_to(f"/s/{OWN_SESSION}")
 
 
-def _linked(text: str) -> Iterator[tuple[str, str | None]]:
-    """The parts of a text, each with the link that dials or opens it, if any."""
-    for place, part in enumerate(_PHONE_OR_ADDRESS.split(text)):
-        yield part, None if place % 2 == 0 else part if part.startswith("https") else f"tel:{part}"
+@router.get("/s/{session_id}")
+async def chat(request: Request, id: SessionId, coach: CoachOfRequest, gateway: GatewayOfRequest) -> Response:
+    if (student := request.state.caller.student) and not await coach.deps.sessions.load(student.tenant, id):
+        return _notice(request, gateway, student.mode if coach.deps.model else "worksheet")
+    session = await coach.get(id)
+    return page(request, "chat.html", session=session, sections=outline(session), mode=session.mode, **_paths(request))
+
+
+@router.get("/s/{session_id}/edit/{step}")
+async def edit(request: Request, id: SessionId, step: str, coach: CoachOfRequest) -> Response:
+    shown = section(session := await coach.get(id), step_named(step))
+    form = {"section": shown, "fields": CARDS[shown.step], "skills": line("skills"), "moods": MOODS}
+    return page(request, "edit.html", mode=session.mode, **form, **_paths(request))
+
+
+@router.get("/s/{session_id}/sheet")
+async def sheet(request: Request, id: SessionId, coach: CoachOfRequest, cover: CoverOfRequest) -> Response:
+    session = await coach.get(id)
+    return page(request, "sheet.html", mode=session.mode, **sheet_values(session, cover), **_paths(request))
+
+
+def _notice(request: Request, gateway: GatewayOfRequest, mode: str) -> Response:
+    titles = [card.label for card in CARDS.values()]
+    return page(request, "start.html", mode=mode, titles=titles, provider=provider_of(gateway.settings))
+
+
+def _paths(request: Request) -> dict[str, Any]:
+    id = quote(request.path_params["session_id"], safe="")
+    return {"home": f"/s/{id}", "api": f"/v1/sessions/{id}"}

@@ -9,6 +9,9 @@ from typing import Any, NamedTuple
 
 import regex
 
+PERSONAL = ("PHONE", "EMAIL", "POSTAL_CODE", "MY_NUMBER", "CARD")
+"""What is kept from a model's provider. Not secrets: 合言葉は「笑顔」 is part of someone's story."""
+
 _FOLD = (
     {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)}
     | dict.fromkeys(map(ord, "ーｰ−‐‑‒–—―─"), ord("-"))
@@ -105,15 +108,15 @@ def mask(text: str, only: Collection[str] | None = None) -> str:
     return "".join([*parts, text[done:]])
 
 
-def mask_all(data: Any, name: str = "") -> Any:
+def mask_all(data: Any, name: str = "", only: Collection[str] | None = None) -> Any:
     """`mask` every string in JSON data, before it is written out: escapes would hide them from the patterns."""
     match data:
         case dict():
-            return {mask_all(key): mask_all(value, str(key)) for key, value in data.items()}
+            return {mask_all(key, only=only): mask_all(value, str(key), only) for key, value in data.items()}
         case list() | tuple():
-            return [mask_all(item) for item in data]
+            return [mask_all(item, only=only) for item in data]
         case str():
-            return "[SECRET]" if _SECRET_NAME.search(name) else mask(data)
+            return "[SECRET]" if only is None and _SECRET_NAME.search(name) else mask(data, only)
     return data
 
 

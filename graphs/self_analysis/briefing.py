@@ -10,6 +10,7 @@ from typing import cast
 from langchain_core.messages import AIMessage, AnyMessage, HumanMessage, merge_message_runs
 
 import prompts
+from graphs.core.masking import PERSONAL, mask, mask_all
 from graphs.core.sessions import Message
 from graphs.self_analysis.cards import Card, Cards, card_of, content
 from graphs.self_analysis.dialogue import is_none, is_unsure, line
@@ -65,8 +66,8 @@ def instructions(situation: Situation) -> str:
         coach=prompts.read("self_analysis/coach.md"),
         step=prompts.read(f"self_analysis/{step.lower()}.md"),
         today=f"{today.year}年{today.month}月（{school_year(today)}年度）",
-        saved=json.dumps(saved, ensure_ascii=False),
-        draft=json.dumps(content(step, situation.card["chat"]), ensure_ascii=False),
+        saved=json.dumps(mask_all(saved, only=PERSONAL), ensure_ascii=False),
+        draft=json.dumps(mask_all(content(step, situation.card["chat"]), only=PERSONAL), ensure_ascii=False),
         hints="\n".join(line("hints", name) for name, applies in hints.items() if applies),
     )
 
@@ -74,8 +75,8 @@ def instructions(situation: Situation) -> str:
 def dialogue(situation: Situation) -> list[AnyMessage]:
     """The latest exchanges as alternating turns that start with the student's, as some chat templates demand."""
     recent = [message for message in situation.earlier if not message.get("paused")][-RECENT_MESSAGES:]
-    turns = [(message["role"], message["content"][:RECENT_MESSAGE_LENGTH]) for message in recent]
-    turns += [(message["role"], message["content"]) for message in situation.unread]
+    turns = [(message["role"], mask(message["content"], PERSONAL)[:RECENT_MESSAGE_LENGTH]) for message in recent]
+    turns += [(message["role"], mask(message["content"], PERSONAL)) for message in situation.unread]
     kept = dropwhile(lambda turn: turn[0] != "user", turns)
     messages = [HumanMessage(text) if role == "user" else AIMessage(text) for role, text in kept]
     return cast("list[AnyMessage]", merge_message_runs(messages))

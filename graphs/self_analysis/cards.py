@@ -1,6 +1,7 @@
 """A step's card as it is saved, and the order in which the steps come."""
 
 from collections.abc import Mapping
+from datetime import date
 from typing import Any, NotRequired, TypedDict
 
 import prompts
@@ -27,11 +28,17 @@ class Card(TypedDict):
     """The paths whose values the coach supplied."""
     edits: NotRequired[list[str]]
     """What the student typed into the card directly. It counts among their words."""
+    moods: NotRequired[dict[str, int]]
+    """In HISTORY, the student's own rating of each event, by its name."""
+    since: NotRequired[dict[str, str]]
+    """In REFLECT, the day from which each milestone's `days` count."""
     progress: Json
     """Where the dialogue stands within the step. It is emptied when the step closes."""
 
 
 Cards = Mapping[str, Card]
+
+MOODS = {2: "とても高い", 1: "高い", 0: "ふつう", -1: "低い", -2: "とても低い"}
 
 
 def card_of(cards: Cards, step: Step) -> Card:
@@ -105,6 +112,23 @@ def _changed(group: Group, old: Json | None, changes: Json) -> Json:
 
 def _unnumbered(path: str) -> str:
     return "".join(part for part in path.split(".") if not part.isdigit())
+
+
+def rated(card: Card, moods: Mapping[str, int]) -> Card:
+    if not set(moods.values()) <= MOODS.keys():
+        raise AyumiError("input_schema", f"A mood is a whole number from {min(MOODS)} to {max(MOODS)}.")
+    events = {event["event"] for event in card["chat"].get("timeline") or ()}
+    return card | {"moods": {name: mood for name, mood in moods.items() if name in events}} if events else card
+
+
+def dated(card: Card, today: date) -> Card:
+    """A new or changed milestone counts from today, and the others keep their dates."""
+    keys, since = map(milestone_key, card["chat"]["milestones"] or ()), card.get("since", {})
+    return card | {"since": {key: since.get(key, today.isoformat()) for key in keys}}
+
+
+def milestone_key(milestone: Json) -> str:
+    return f"{milestone['days']} {milestone['kpi']}"
 
 
 def closed(card: Card, *, skipped: bool = False) -> Card:

@@ -2,7 +2,7 @@
 
 import json
 import uuid
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -13,7 +13,7 @@ from graphs.core.record import recording
 from graphs.core.scope import Json
 from graphs.core.sessions import Change, Message, Session
 from graphs.core.text import MAX_TEXT_LENGTH, clean, clean_all
-from graphs.self_analysis.cards import card_of, closed, edited, first_open, saving
+from graphs.self_analysis.cards import card_of, closed, dated, edited, first_open, rated, saving
 from graphs.self_analysis.dialogue import Ask, line
 from graphs.self_analysis.graph import (
     PREFIX,
@@ -44,8 +44,8 @@ class Coach:
     graph: CoachGraph
     deps: Deps
 
-    async def start(self, mode: Mode | None = None) -> Session:
-        session = self._new(None, mode)
+    async def start(self, mode: Mode | None = None, session_id: str | None = None) -> Session:
+        session = self._new(session_id, mode)
         if session.mode == "interview":
             self.deps.require_model("An interview")
         return await self._commit(session, self._moving(session, Step.FUTURE, {}))
@@ -116,13 +116,14 @@ class Coach:
         card["progress"]["picking"] = True
         return await self._commit(session, self._moving(session, step, {step.value: card}))
 
-    async def edit(self, session_id: str, name: str, chat: Json) -> Session:
+    async def edit(self, session_id: str, name: str, chat: Json, moods: Mapping[str, int] | None = None) -> Session:
         """Save the student's own changes to a card. Fields that `chat` leaves out stay as they are."""
         session, step = await self.get(session_id), step_named(name)
         text = limited(json.dumps(chat := clean_all(chat), ensure_ascii=False), MAX_MESSAGE_LENGTH)
         if in_distress(text.replace("\\n", "\n").replace('"', "\n")):
             return (await self._pause(session, [WITHHELD])).session
         card = edited(step, card_of(session.steps, step), chat)
+        card = card if moods is None else rated(card, clean_all(moods))
         return await self._commit(session, self._saving(session, step, closed(card) if card["complete"] else card))
 
     async def _turn(self, session: Session, new: Sequence[Message], *, whole_text: bool = False) -> Reply:
@@ -186,6 +187,8 @@ class Coach:
         return await self.deps.sessions.load(self.deps.tenant, session_id) if _is_id(session_id) else None
 
     async def _commit(self, session: Session, change: Change) -> Session:
+        if Step.REFLECT in change.steps:
+            change.steps[Step.REFLECT] = dated(change.steps[Step.REFLECT], self.deps.today())
         if not await self.deps.sessions.commit(self.deps.tenant, session, change):
             raise AyumiError("conflict", "別の画面で先に更新されました。最新の質問を確かめて、もう一度送ってください。")
         return change.applied_to(session)

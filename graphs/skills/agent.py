@@ -19,6 +19,7 @@ from graphs.core.deps import Deps
 from graphs.core.errors import AyumiError
 from graphs.core.frame import Frame
 from graphs.core.llm import Exchange, ToolLoop
+from graphs.core.masking import PERSONAL, mask_all
 from graphs.core.record import Call, collecting, recording
 from graphs.core.scope import Json
 from graphs.core.text import as_text, clean
@@ -166,7 +167,7 @@ class SkillAgent(GraphAgent):
         cards = {
             step: {k: v for k, v in card["chat"].items() if k != "question"} for step, card in session.steps.items()
         }
-        return as_text({"today": deps.today(), **cards})
+        return as_text({"today": deps.today(), **mask_all(cards, only=PERSONAL)})
 
     def _resources(self, frame: Frame) -> Resources:
         return Resources(

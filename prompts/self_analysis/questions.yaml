@@ -1,7 +1,7 @@
 # Everything that the coach says without a model. A field's `ask` fills it, `more` adds to its list, and `hint`
 # answers わからない. {entry} is the list entry in question, and {short} the number of items still needed.
 
-done: おつかれさまでした。自己分析はここまでです。レポートを読んで、直したいところがあれば、そのステップを開き直してください。
+done: おつかれさまでした。自己分析はここまでです。シートを読んで、直したいところがあれば、そのステップを開き直してください。
 reopened: 「{title}」のどこを、どのように直したいですか？
 say_again: うまく記録できなかったので、もう一度、短い言葉で教えていただけますか？
 miswritten: 「{sentence}」のところを正しく記録できなかったので、もう一度教えていただけますか？

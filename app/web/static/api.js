@@ -17,3 +17,7 @@ export async function call(method, path, body, headers = {}) {
   const forStudents = response.status < 500 && /[ぁ-ん]/.test(error.message);
   throw Object.assign(new Error(MESSAGES[error.kind] ?? (forStudents ? error.message : TROUBLE)), { kind: error.kind });
 }
+
+export function count(text) {
+  return [...(Intl.Segmenter ? new Intl.Segmenter("ja").segment(text) : text)].length;
+}

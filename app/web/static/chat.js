@@ -1,9 +1,9 @@
 // The server renders the page. This script sends the student's actions, then swaps in the parts marked data-live.
-import { call, LAST_SESSION } from "./api.js";
+import { call, count, LAST_SESSION } from "./api.js";
 
 const $ = (selector) => document.querySelector(selector);
 const { session } = $("main").dataset;
-const api = `/v1/sessions/${encodeURIComponent(session)}`;
+const api = `/v1/sessions/${session}`;
 const [DRAFT, SENT] = [`ayumi.draft.${session}`, `ayumi.sent.${session}`];
 const box = $("textarea");
 let busy = false;
@@ -13,8 +13,7 @@ function write(text) {
   sessionStorage.setItem(DRAFT, text);
   box.style.height = "auto";
   box.style.height = `${box.scrollHeight + 2}px`;
-  const count = Intl.Segmenter ? [...new Intl.Segmenter("ja").segment(text)].length : [...text].length;
-  $("#count").textContent = count ? `${count}字` : "";
+  $("#count").textContent = text ? `${count(text)}字` : "";
 }
 
 function bubble(kind, text) {
@@ -81,7 +80,7 @@ async function send(content) {
 }
 
 async function erase() {
-  if (!confirm("答えもレポートも、すべて削除します。元には戻せません。よろしいですか？")) return;
+  if (!confirm("答えもシートも、すべて削除します。元には戻せません。よろしいですか？")) return;
   try {
     await call("DELETE", api);
     sessionStorage.clear();
@@ -99,7 +98,7 @@ document.addEventListener("click", ({ target }) => {
   else if (target.matches(".choice")) send(target.textContent);
 });
 
-$("form").addEventListener("submit", (event) => {
+$("main form").addEventListener("submit", (event) => {
   event.preventDefault();
   send(box.value);
 });
@@ -112,6 +111,6 @@ box.addEventListener("keydown", (event) => {
   send(box.value);
 });
 
-localStorage.setItem(LAST_SESSION, session);
+if (session !== "me") localStorage.setItem(LAST_SESSION, session);
 write(sessionStorage.getItem(DRAFT) ?? "");
 showLatest();

@@ -1,0 +1,101 @@
+"""Who a request is from. A path that is not listed here needs a key, or on a server with no keys, a trusted Host.
+
+With no keys, being on this machine is the only credential. So a page from another site must reach the service
+neither directly (its Origin is foreign) nor by pointing its own name at 127.0.0.1 (its Host is).
+"""
+
+import ipaddress
+import re
+from dataclasses import dataclass
+from urllib.parse import urlsplit
+
+from starlette.requests import HTTPConnection
+
+from app.db.keys import LOCAL, Caller, Keys
+from app.school.logins import Logins
+from app.settings import Settings
+from graphs.core.errors import AyumiError
+
+STUDENT_COOKIE, TEACHER_COOKIE = "ayumi_student", "ayumi_teacher"
+OWN_SESSION = "me"
+"""Stands for a student's session in a path, so that its id is never in a shared computer's history."""
+
+_UNCHECKED = re.compile(r"/(healthz|docs|openapi\.json|static(-offline-docs)?/.*)")
+_OPEN = re.compile(r"/(|help|join|signin/[^/]+|signout)")
+_STUDENTS = re.compile(rf"/(s|v1/sessions)/{OWN_SESSION}(/.*)?")
+_TEACHERS = re.compile(r"/teacher(/.*)?")
+
+
+@dataclass(frozen=True)
+class Access:
+    settings: Settings
+    keys: Keys
+    logins: Logins
+
+    async def caller(self, request: HTTPConnection) -> Caller | None:
+        """None on a page that anyone may open."""
+        path = request.scope["path"]
+        self._check_origin(request)
+        if _UNCHECKED.fullmatch(path):
+            return None
+        if not (locked := await self.keys.are_required()):
+            self._check_host(_host(request))
+        cookie = request.cookies.get(STUDENT_COOKIE)
+        student = await self.logins.student(cookie) if cookie else None
+        if student and (_STUDENTS.fullmatch(path) or _OPEN.fullmatch(path)):
+            return Caller(student.tenant, student=student)
+        if _STUDENTS.fullmatch(path):
+            raise AyumiError("unauthorized", "サインアウトしています。コードを入れ直すと、続きから再開できます。")
+        if _TEACHERS.fullmatch(path):
+            return await self._teacher(request, may_be_local=not (locked or student))
+        if student and "authorization" not in request.headers:
+            raise AyumiError("not_found", "このページは開けません。")
+        if not locked:
+            return Caller(workspace=self.settings.workspace and self.settings.workspace.resolve())
+        scheme, _, key = request.headers.get("authorization", "").partition(" ")
+        return (
+            None if _OPEN.fullmatch(path) else await self.keys.admit(key.strip() if scheme.lower() == "bearer" else "")
+        )
+
+    async def _teacher(self, request: HTTPConnection, *, may_be_local: bool) -> Caller:
+        if teacher := await self.logins.teacher(request.cookies.get(TEACHER_COOKIE, "")):
+            return Caller(teacher.tenant, teacher=teacher)
+        if may_be_local and is_loopback(_host(request)) and not await self.logins.teachers(LOCAL):
+            return Caller()
+        raise AyumiError("unauthorized", "先生用のページです。管理者から受け取ったリンクでサインインしてください。")
+
+    def _check_origin(self, request: HTTPConnection) -> None:
+        """A browser names the page that sends a POST, PUT or DELETE. So one with our cookie and no Origin is refused too."""
+        host, origin = request.headers.get("host", "").lower(), request.headers.get("origin")
+        relies_on_cookie = (
+            request.cookies.keys() & {STUDENT_COOKIE, TEACHER_COOKIE} and "authorization" not in request.headers
+        )
+        if origin is None and (request.scope["method"] in ("GET", "HEAD") or not relies_on_cookie):
+            return
+        if (origin or "null").lower() not in (f"http://{host}", f"https://{host}", self.settings.public_url):
+            raise AyumiError("forbidden", "Requests from pages of another origin are refused.")
+
+    def _check_host(self, name: str) -> None:
+        listed = [
+            *self.settings.allowed_hosts.lower().replace(",", " ").split(),
+            urlsplit(self.settings.public_url or "").hostname,
+        ]
+        # An address, unlike a name, cannot be pointed somewhere else.
+        if not (is_loopback(name) or name in listed or (self.settings.allow_keyless and _address(name))):
+            raise AyumiError("forbidden", "This Host is not served. Use localhost, or list it in AYUMI_ALLOWED_HOSTS.")
+
+
+def is_loopback(host: str) -> bool:
+    return host == "localhost" or ((address := _address(host)) is not None and address.is_loopback)
+
+
+def _host(request: HTTPConnection) -> str:
+    host = request.headers.get("host", "").lower()
+    return host[1:].partition("]")[0] if host.startswith("[") else host.partition(":")[0]
+
+
+def _address(host: str) -> ipaddress.IPv4Address | ipaddress.IPv6Address | None:
+    try:
+        return ipaddress.ip_address(host)
+    except ValueError:
+        return None

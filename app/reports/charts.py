@@ -1,0 +1,56 @@
+"""The sheet's two charts, as numbered points on a grid."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from graphs.self_analysis.cards import MOODS, Card
+
+
+class Point(NamedTuple):
+    number: int
+    column: int
+    row: int
+    """From the top."""
+    suggested: bool = False
+
+
+@dataclass(frozen=True)
+class Chart:
+    title: str
+    caption: str
+    columns: Sequence[str]
+    rows: Sequence[str]
+    points: Sequence[Point]
+    is_line: bool = False
+
+    def at(self, column: int, row: int) -> list[Point]:
+        return [point for point in self.points if (point.column, point.row) == (column, row)]
+
+
+def motivation_chart(card: Card) -> Chart:
+    """Only the student's own ratings are drawn. Without any, the grid is left for a pencil."""
+    events, moods, levels = card["chat"]["timeline"] or [], card.get("moods", {}), sorted(MOODS, reverse=True)
+    rated = [(place, moods[event["event"]]) for place, event in enumerate(events) if event["event"] in moods]
+    return Chart(
+        "モチベーショングラフ",
+        "本人がつけた、そのときのやる気" if rated else "未記入です。「自分史」を直す画面でつけるか、手で書き込めます",
+        [str(event["year"] or "？") for event in events],
+        [MOODS[level] for level in levels],
+        [Point(place + 1, place, levels.index(mood)) for place, mood in rated],
+        is_line=True,
+    )
+
+
+def gap_chart(card: Card) -> Chart:
+    def is_suggested(place: int) -> bool:
+        return any(f"gaps.{place}.{name}" in card["suggestions"] for name in ("severity", "urgency"))
+
+    gaps = [(place, gap) for place, gap in enumerate(card["chat"]["gaps"]) if gap["severity"] and gap["urgency"]]
+    return Chart(
+        "課題の優先度",
+        "右上にあるものほど、先に取り組みたい課題",
+        ["急ぎ度 1", "2", "3", "4", "5"],
+        ["影響 5", "4", "3", "2", "1"],
+        [Point(place + 1, gap["urgency"] - 1, 5 - gap["severity"], is_suggested(place)) for place, gap in gaps],
+    )

@@ -1,0 +1,68 @@
+"""An outline for a 志望理由書 or a ガクチカ, made of the student's own words and nothing else."""
+
+from collections.abc import Iterator
+from fnmatch import fnmatchcase
+from typing import NamedTuple
+
+from app.reports.outline import Row, Value
+from graphs.core.sessions import Session
+from graphs.self_analysis.cards import card_of
+from graphs.self_analysis.fields import dotted, leaves
+from graphs.self_analysis.schemas import CARDS, Step
+
+MAX_QUOTES = 4
+
+
+class Purpose(NamedTuple):
+    label: str
+    essay: str
+    paragraphs: dict[str, str]
+    """Each heading, with the fields to quote under it. One with none is left for the student to write."""
+
+
+PURPOSES = {
+    "admission": Purpose(
+        "進学（志望理由書）",
+        "志望理由書",
+        {
+            "将来やりたいこと": "FUTURE.future VISION.vision",
+            "そう思ったきっかけ": "MOTIVATION.episode.what MOTIVATION.episode.why MOTIVATION.episode.insight",
+            "これまでの取り組み": "HISTORY.timeline.*.detail MOTIVATION.episode.how",
+            "これから身につけること": "GAP.gaps.*.gap",
+            "この学校を選ぶ理由": "",
+            "これからの計画": "REFLECT.milestones.*.kpi",
+        },
+    ),
+    "job": Purpose(
+        "就職（ガクチカ）",
+        "ガクチカ",
+        {
+            "力を入れたこと": "MOTIVATION.episode.what HISTORY.timeline.*.event",
+            "取り組んだ理由": "MOTIVATION.episode.why",
+            "自分がしたこと": "MOTIVATION.episode.how HISTORY.timeline.*.detail",
+            "結果や変化": "",
+            "学んだこと": "MOTIVATION.episode.insight REFLECT.insights.*",
+            "仕事への生かし方": "REFLECT.strengths.* FUTURE.future",
+        },
+    ),
+}
+
+
+def essay_outline(session: Session, purpose: str) -> list[Row]:
+    words, rows, used = dict(_own_words(session)), [], set[str]()
+    for number, (heading, fields) in enumerate(PURPOSES[purpose].paragraphs.items(), 1):
+        found = (text for field in fields.split() for path, text in words.items() if fnmatchcase(path, field))
+        quotes = [text for text in dict.fromkeys(found) if text not in used][:MAX_QUOTES]
+        used.update(quotes)
+        rows.append(Row(f"{number}. {heading}", [Value(text, None) for text in quotes]))
+    return rows
+
+
+def _own_words(session: Session) -> Iterator[tuple[str, str]]:
+    """In an interview a card may hold the model's rewording, so the sentence behind it is quoted instead."""
+    for step in Step:
+        card = card_of(session.steps, step)
+        for path, _, value in leaves(CARDS[step], card["chat"]):
+            typed = session.mode == "worksheet" or value in card.get("edits", ())
+            if text := value if typed else card["sources"].get(dotted(path)):
+                yield f"{step}.{dotted(path)}", str(text)

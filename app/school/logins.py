@@ -1,0 +1,104 @@
+"""Who is at the browser: a teacher by a one-time link, a student by a code, and either by the cookie they then get."""
+
+import re
+import secrets
+import uuid
+from dataclasses import dataclass
+from datetime import UTC, datetime, timedelta
+from typing import Literal
+
+from sqlalchemy import ColumnElement, delete, insert, select, update
+from sqlalchemy.ext.asyncio import AsyncConnection
+
+from app.db.engine import AnyRow, Database
+from app.db.keys import digest, tenant_name
+from app.db.tables import Login, SchoolClass, Student, Teacher
+from graphs.core.errors import AyumiError
+from graphs.core.text import clean, fold
+
+Kind = Literal["link", "teacher", "student"]
+LIFETIMES = {"link": timedelta(days=7), "teacher": timedelta(days=180), "student": timedelta(days=30)}
+
+# No 0, 1, I, L or O. Twelve of these make 59 bits, which cannot be guessed at any rate that a server can answer,
+# so wrong attempts need no lock-out that one student could bring on the whole school.
+_LETTERS = "23456789ABCDEFGHJKMNPQRSTUVWXYZ"
+
+
+def new_code() -> str:
+    return "".join(secrets.choice(_LETTERS) for _ in range(12))
+
+
+@dataclass(frozen=True)
+class Logins:
+    database: Database
+
+    async def invite(self, tenant: str, name: str) -> str:
+        """A one-time link's token, for a teacher who is added if they are new."""
+        if not 0 < len(name := clean(name)) <= 50:
+            raise AyumiError("input_schema", "A teacher's name has 1 to 50 characters.")
+        async with self.database.transaction() as connection:
+            if not (id := await connection.scalar(select(Teacher.id).filter_by(tenant=tenant_name(tenant), name=name))):
+                await connection.execute(insert(Teacher).values(id=(id := uuid.uuid4().hex), tenant=tenant, name=name))
+                await connection.execute(
+                    update(SchoolClass).filter_by(tenant=tenant, teacher_id=None).values(teacher_id=id)
+                )
+            await connection.execute(delete(Login).filter_by(kind="link", teacher_id=id))
+            return await _issue(connection, "link", teacher_id=id)
+
+    async def sign_out_teacher(self, tenant: str, name: str) -> None:
+        async with self.database.transaction() as connection:
+            if not (id := await connection.scalar(select(Teacher.id).filter_by(tenant=tenant, name=clean(name)))):
+                raise AyumiError("not_found", "There is no such teacher. See `ayumi teachers list`.")
+            await connection.execute(delete(Login).filter_by(teacher_id=id))
+
+    async def teachers(self, tenant: str | None = None) -> list[AnyRow]:
+        query = select(Teacher).order_by(Teacher.tenant, Teacher.name)
+        async with self.database.transaction() as connection:
+            return [*await connection.execute(query.filter_by(tenant=tenant) if tenant else query)]
+
+    async def follow_link(self, token: str) -> str:
+        async with self.database.transaction() as connection:
+            if id := await connection.scalar(delete(Login).where(_valid("link", token)).returning(Login.teacher_id)):
+                return await _issue(connection, "teacher", teacher_id=id)
+        raise AyumiError("unauthorized", "このリンクは使用済みか、期限切れです。管理者に新しいリンクを頼んでください。")
+
+    async def enter_code(self, code: str) -> str:
+        typed = re.sub(r"[^0-9A-Z]", "", fold(code[:100]).upper())
+        async with self.database.transaction() as connection:
+            if id := await connection.scalar(select(Student.id).filter_by(code=typed)):
+                return await _issue(connection, "student", student_id=id)
+        raise AyumiError("unauthorized", "コードが違うようです。配られた紙の12文字を、もう一度確かめてください。")
+
+    async def teacher(self, cookie: str) -> AnyRow | None:
+        async with self.database.transaction() as connection:
+            return (await connection.execute(select(Teacher).join(Login).where(_valid("teacher", cookie)))).first()
+
+    async def student(self, cookie: str) -> AnyRow | None:
+        """With their class's `tenant`, `mode` and `class_name`, and their `teacher`'s name."""
+        about = (
+            SchoolClass.tenant,
+            SchoolClass.mode,
+            SchoolClass.name.label("class_name"),
+            Teacher.name.label("teacher"),
+        )
+        query = select(Student, *about).select_from(Login).join(Student).join(SchoolClass)
+        query = query.outerjoin(Teacher, Teacher.id == SchoolClass.teacher_id).where(_valid("student", cookie))
+        async with self.database.transaction() as connection:
+            return (await connection.execute(query)).first()
+
+    async def end(self, cookie: str) -> None:
+        async with self.database.transaction() as connection:
+            await connection.execute(delete(Login).filter_by(digest=digest(cookie)))
+
+
+async def _issue(connection: AsyncConnection, kind: Kind, **whose: str) -> str:
+    token, now = secrets.token_urlsafe(32), datetime.now(UTC)
+    await connection.execute(delete(Login).filter_by(**whose).where(Login.expires < now))
+    await connection.execute(
+        insert(Login).values(digest=digest(token), kind=kind, expires=now + LIFETIMES[kind], **whose)
+    )
+    return token
+
+
+def _valid(kind: Kind, token: str) -> ColumnElement[bool]:
+    return (Login.digest == digest(token)) & (Login.kind == kind) & (Login.expires > datetime.now(UTC))

@@ -1,0 +1,141 @@
+"""A roster as teachers have it: pasted, or a CSV or Excel file. Only numbers and names are read."""
+
+import csv
+import io
+import re
+import zipfile
+from itertools import islice
+from typing import NamedTuple
+
+from graphs.core.errors import AyumiError
+from graphs.core.text import clean, decode, fold
+
+MAX_STUDENTS = 300
+MAX_FILE_BYTES = 2 * 2**20
+MAX_ROWS, MAX_COLUMNS, MAX_NAME_LENGTH = 2_000, 50, 50
+
+_HEADINGS = {
+    "number": "出席番号|名簿番号|番号|番|no|number|#",
+    "id": "学籍番号|生徒番号|学生番号|受験番号|(?:student)?id",
+    "name": "(?:生徒|学生|児童)?(?:氏名|名前)|(?:生徒|学生)名?|お名前|なまえ|ニックネーム|呼び名|表示名|(?:full|nick|student)?name",
+    "family": "姓|名字|苗字|lastname",
+    "given": "名|firstname",
+    "kana": "ふりがな|フリガナ|よみがな|カナ",
+    "group": "組|クラス|学級|class",
+}
+_NUMBER = re.compile(r"([A-Za-z]{0,3}\d[\dA-Za-z-]{0,15}?)(?:\.0*|番)?")
+_NUMBERED_NAME = re.compile(r"(\d{1,8})(?:番|[.．]|\s)\s*(\D.*)")
+_NO_STUDENT = re.compile(
+    r"名簿|一覧|年度|\d年\s*\w組|担任|^(?:合計|計|男子?|女子?)(?:$|[\s:\d])|^以上$|^total\b|^[※#]|^sep=", re.IGNORECASE
+)
+
+Table = list[list[str]]
+
+
+class Entry(NamedTuple):
+    number: str
+    name: str
+
+    @property
+    def label(self) -> str:
+        return " ".join(filter(None, (self.number and f"{self.number}番", self.name)))
+
+
+def read_roster(data: bytes) -> list[Entry]:
+    if len(data) > MAX_FILE_BYTES:
+        raise AyumiError("too_large", "名簿のファイルは2MBまでです。")
+    tables = _sheets(data) if data.startswith(b"PK") else [_lines(data)]
+    if not (entries := next(filter(None, map(_entries, tables)), None)):
+        raise AyumiError("input_schema", "生徒が見つかりませんでした。1行に1人ずつ、番号か名前を入れてください。")
+    if len(entries) > MAX_STUDENTS:
+        raise AyumiError("too_large", f"1クラスは{MAX_STUDENTS}人までです。クラスを分けてください。")
+    if long := next((entry.name for entry in entries if len(entry.name + entry.number) > MAX_NAME_LENGTH), None):
+        raise AyumiError(
+            "input_schema", f"「{long[:10]}…」は名前として長すぎます。{MAX_NAME_LENGTH}字以内にしてください。"
+        )
+    return entries
+
+
+def _sheets(data: bytes) -> list[Table]:
+    import openpyxl  # Slow to import.
+
+    try:
+        if sum(part.file_size for part in zipfile.ZipFile(io.BytesIO(data)).infolist()) > 20 * MAX_FILE_BYTES:
+            raise ValueError
+        book = openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True)
+        shown = sorted((s for s in book.worksheets if s.sheet_state == "visible"), key=lambda s: s is not book.active)
+        rows = (sheet.iter_rows(max_row=MAX_ROWS, max_col=MAX_COLUMNS, values_only=True) for sheet in shown[:10])
+        return [[["" if cell is None else str(cell) for cell in row] for row in sheet] for sheet in rows]
+    except Exception:  # noqa: BLE001 - a damaged file can fail in any of the libraries below
+        raise _unreadable() from None
+
+
+def _lines(data: bytes) -> Table:
+    try:
+        text = decode(data, "").replace("，", ",").replace("\0", "")
+        lines = text.split("\n")
+        delimiter = max("\t,;|、", key=lambda mark: sum(mark in line for line in lines))
+        rows = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True, strict=text.count('"') % 2 > 0)
+        return [row[:MAX_COLUMNS] for row in islice(filter(any, rows), MAX_ROWS)]
+    except (AyumiError, csv.Error):
+        raise _unreadable() from None
+
+
+def _entries(table: Table) -> list[Entry]:
+    rows = [cells for row in table if any(cells := [" ".join(clean(cell).split()) for cell in row])]
+    # Under a title, a row such as 「クラス, 3年2組」 also looks like headings, but has fewer of them.
+    headed = [(len(found), -place, found) for place, row in enumerate(rows[:10]) if (found := _columns(row))]
+    if headed:
+        _, place, columns = max(headed)
+        rows = [row for row in rows[1 - place :] if not _columns(row)]
+    rows = [row for row in rows if not _NO_STUDENT.search(fold(next(filter(None, row))))]
+    if not headed:
+        return _without_headings(rows)
+    cells = [{role: row[place] for role, place in columns.items() if place < len(row)} for row in rows]
+    several_groups = len({row.get("group") for row in cells} - {"", None}) > 1
+    entries = [_entry(row, several_groups) for row in cells]
+    # A form has numbered rows to spare, and a note may stand under the last student.
+    named = [entry for entry in entries if entry.name]
+    return named or [entry for entry in entries if entry.number]
+
+
+def _columns(row: list[str]) -> dict[str, int]:
+    titles = [re.sub(r"\(.*?\)|[\s._*:]", "", fold(cell).lower()) for cell in row]
+    found = {
+        role: place
+        for role, words in _HEADINGS.items()
+        for place, title in reversed([*enumerate(titles)])
+        if re.fullmatch(words, title)
+    }
+    return found if found.keys() - {"group", "given"} else {}
+
+
+def _entry(row: dict[str, str], several_groups: bool) -> Entry:
+    number = _number(row.get("number") or row.get("id", ""))
+    name = row.get("name") or " ".join(filter(None, map(row.get, ("family", "given")))) or row.get("kana", "")
+    return Entry(f"{fold(row.get('group', ''))}-{number}" if several_groups and number else number, name)
+
+
+def _without_headings(rows: Table) -> list[Entry]:
+    rows = [[cell for cell in row if cell] for row in rows]
+    if len(rows) == 1 and len(rows[0]) > 2 and len({bool(_number(cell)) for cell in rows[0]}) == 1:
+        rows = [[cell] for cell in rows[0]]  # Everyone on one line.
+    return [*map(_guessed, rows)]
+
+
+def _guessed(row: list[str]) -> Entry:
+    """The name is the first cell that is no number, and the number is the last before it: 学年, 組, 番号, 氏名."""
+    place = next((place for place, cell in enumerate(row) if not _number(cell)), len(row))
+    if place == 0 and (both := _NUMBERED_NAME.fullmatch(row[0])):
+        return Entry(_number(both[1]), both[2])
+    return Entry(_number(row[place - 1] if place else row[-1]), "".join(row[place : place + 1]))
+
+
+def _number(cell: str) -> str:
+    found = _NUMBER.fullmatch(fold(cell))
+    return (found[1].lstrip("0") or "0" if len(found[1]) <= 3 else found[1]) if found else ""
+
+
+def _unreadable() -> AyumiError:
+    remedy = "Excelで「.xlsx」か「CSV」として保存し直すか、名簿をコピーして貼り付けてください。"
+    return AyumiError("input_schema", f"名簿を読み取れませんでした。{remedy}")

@@ -1,0 +1,59 @@
+"""A class as an Excel file: a row for each student, and every cell text."""
+
+import io
+from collections.abc import Sequence
+
+from openpyxl import Workbook
+from openpyxl.styles import Alignment, Font
+from openpyxl.utils import get_column_letter
+
+from app.reports.outline import Section
+from app.school.progress import Standing
+from graphs.self_analysis.schemas import CARDS
+
+MAX_CELL_LENGTH = 32_000
+_COLUMNS = {"番号": 7, "名前": 16, "いまのステップ": 14, "最後に書いた日時": 18} | {
+    card.label: 48 for card in CARDS.values()
+}
+
+
+def class_workbook(standings: Sequence[Standing]) -> bytes:
+    """Distress flags are left out: a spreadsheet gets passed around."""
+    book, columns = Workbook(), _COLUMNS | {"先生のコメント": 40}
+    sheet = book.worksheets[0]
+    sheet.title, sheet.freeze_panes = "自己分析", "C2"
+    for row, texts in enumerate([[*columns], *map(_row, standings)], 1):
+        for column, text in enumerate(texts, 1):
+            cell = sheet.cell(row, column, text[:MAX_CELL_LENGTH])
+            # The type keeps it text when the file is opened, and the other two when the cell is edited.
+            cell.data_type, cell.quotePrefix, cell.number_format = "s", True, "@" if len(text) < 255 else "General"
+            cell.alignment, cell.font = (
+                Alignment(wrap_text=True, vertical="top"),
+                Font(name="游ゴシック", bold=row == 1),
+            )
+    for column, width in enumerate(columns.values(), 1):
+        sheet.column_dimensions[get_column_letter(column)].width = width
+    book.save(file := io.BytesIO())
+    return file.getvalue()
+
+
+def _row(standing: Standing) -> list[str]:
+    student, when = standing.student, standing.last_active
+    cards = [*map(_card, standing.sections)] or [""] * len(CARDS)
+    return [
+        student.number,
+        student.name,
+        standing.step,
+        f"{when:%Y/%m/%d %H:%M}" if when else "",
+        *cards,
+        student.comment or "",
+    ]
+
+
+def _card(section: Section) -> str:
+    groups = (
+        "\n".join(f"{row.label}：{'／'.join(value.marked for value in row.values)}" for row in group if row.values)
+        for group in section.groups
+    )
+    status = "" if section.status == "complete" else f"（{section.status_text}）"
+    return "\n\n".join(filter(None, (status, *groups)))
