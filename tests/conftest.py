@@ -8,6 +8,7 @@ from datetime import date
 import httpx
 import pytest
 from hypothesis import settings
+from playwright.async_api import async_playwright
 from sqlalchemy import select
 
 from app.api.server import create_app
@@ -135,3 +136,24 @@ def write(tmp_path):
         return tmp_path / next(iter(files))
 
     return write
+
+
+@pytest.fixture
+async def new_page():
+    """A page in a browser profile of its own, by default on a phone. Any script error fails the test."""
+    chromium, errors = require("chromium", "chromium-browser", "google-chrome"), []
+    quiet = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
+    async with async_playwright() as playwright:
+        browser = await playwright.chromium.launch(executable_path=chromium, args=quiet)
+
+        async def new_page(width=360, height=740):
+            page = await browser.new_page(viewport={"width": width, "height": height}, has_touch=True, locale="ja-JP")
+            page.on("pageerror", lambda error: errors.append(error))
+            page.on(
+                "console", lambda message: "Content Security Policy" in message.text and errors.append(message.text)
+            )
+            return page
+
+        yield new_page
+        await browser.close()
+    assert errors == []

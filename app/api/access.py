@@ -65,7 +65,7 @@ class Access:
         raise AyumiError("unauthorized", "先生用のページです。管理者から受け取ったリンクでサインインしてください。")
 
     def _check_origin(self, request: HTTPConnection) -> None:
-        """A browser names the page that sends a POST, PUT or DELETE. So one with our cookie and no Origin is refused too."""
+        """A browser names the page that sends a POST, PUT or DELETE. One with our cookie and no Origin is forged."""
         host, origin = request.headers.get("host", "").lower(), request.headers.get("origin")
         relies_on_cookie = (
             request.cookies.keys() & {STUDENT_COOKIE, TEACHER_COOKIE} and "authorization" not in request.headers

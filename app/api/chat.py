@@ -37,7 +37,8 @@ class Completion(BaseModel):
 
 @router.get("/models")
 async def models(gateway: GatewayOfRequest) -> Json:
-    return {"object": "list", "data": [_model(name) for name in (AUTO, *gateway.catalog)]}
+    names = (AUTO, *(agent.name for agent in gateway.catalog.loadable(gateway.catalog)))
+    return {"object": "list", "data": [_model(name) for name in dict.fromkeys(names)]}
 
 
 @router.get("/models/{name}")

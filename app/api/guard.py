@@ -42,6 +42,8 @@ class Guard:
                 headers = MutableHeaders(scope=message)
                 if scope["path"] == "/docs":
                     headers["Content-Security-Policy"] = _DOCS_POLICY
+                if scope["path"].startswith("/static"):
+                    headers["Cache-Control"] = "max-age=600"
                 for name, value in _HEADERS.items():
                     headers.setdefault(name, value)
             await send(message)

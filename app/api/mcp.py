@@ -38,5 +38,8 @@ def mcp_server(gateway: Gateway, caller: Callable[[], Caller] = lambda: get_http
 
     agents = [*gateway.catalog.loadable(gateway.catalog)]
     _, *names = tool_names(["route", *(agent.name for agent in agents)])
-    tools = [tool(name, a.description, a.parameters, a.ainvoke) for name, a in zip(names, agents, strict=True)]
+    tools = [
+        tool(name, a.description if name == a.name else f"{a.name}: {a.description}", a.parameters, a.ainvoke)
+        for name, a in zip(names, agents, strict=True)
+    ]
     return FastMCP("Ayumi", tools=[tool("route", _ROUTE, _TEXT, route), *tools], mask_error_details=True)

@@ -39,7 +39,7 @@ class Observer:
             route, seconds = getattr(scope.get("route"), "path", "other"), time.perf_counter() - started
             method = scope["method"] if scope["method"] in HTTPMethod.__members__ else "other"
             self.metrics.requests.labels(method, route, status).observe(seconds)
-            if route not in ("/healthz", "/metrics"):
+            if not scope["path"].startswith(("/healthz", "/metrics", "/static")):
                 fields = {"method": method, "route": route, "status": status, "ms": round(seconds * 1000, 1)}
                 log.info("request", extra={"fields": fields})
             request_id.reset(token)

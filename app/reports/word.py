@@ -43,6 +43,8 @@ def _blank() -> Any:
     page.page_width, page.page_height = Mm(210), Mm(297)
     page.left_margin = page.right_margin = page.top_margin = page.bottom_margin = Mm(16)
     about.title, about.author, about.comments, about.language = "自己分析シート", "", "", "ja-JP"
+    for language in document.styles.element.iter(qn("w:lang")):
+        language.set(qn("w:eastAsia"), "ja-JP")
     for name, size in {"Normal": 10, "Title": 20, "Heading 1": 13}.items():
         style = document.styles[name]
         style.font.size, fonts = Pt(size), style.element.get_or_add_rPr().get_or_add_rFonts()
@@ -64,17 +66,21 @@ def _add(document: Any, block: Lead | Facts | Table | Chart) -> None:
                 _heading(cells.cells[0], row.label)
                 values = [Value(f"「{value.text}」", None) for value in row.values] if quoted else row.values
                 _write(cells.cells[1].paragraphs[0], values, "\n" if quoted else "／")
-        case Table(columns, entries):
-            head, *body = _grid(document, [*columns.values()], len(entries) + 1).rows
-            for cell, title in zip(head.cells, columns, strict=True):
-                _heading(cell, title)
-            for cells, entry in zip(body, entries, strict=True):
-                for cell, cell_values in zip(cells.cells, entry, strict=True):
-                    _write(cell.paragraphs[0], cell_values)
+        case Table():
+            _table(document, block)
         case Chart():
             _chart(document, block)
     if not isinstance(block, Lead):  # Word joins tables that touch.
         document.add_paragraph().paragraph_format.line_spacing = Pt(4)
+
+
+def _table(document: Any, table: Table) -> None:
+    head, *body = _grid(document, [*table.columns.values()], len(table.rows) + 1).rows
+    for cell, title in zip(head.cells, table.columns, strict=True):
+        _heading(cell, title)
+    for cells, entry in zip(body, table.rows, strict=True):
+        for cell, values in zip(cells.cells, entry, strict=True):
+            _write(cell.paragraphs[0], values)
 
 
 def _chart(document: Any, chart: Chart) -> None:
@@ -84,7 +90,7 @@ def _chart(document: Any, chart: Chart) -> None:
     for row, cells in enumerate(_grid(document, widths, len(chart.rows) + 1).rows):
         for column, cell in enumerate(cells.cells, -1):
             paragraph = cell.paragraphs[0]
-            paragraph.alignment, paragraph.paragraph_format.keep_with_next = WD_ALIGN_PARAGRAPH.CENTER, True
+            paragraph.alignment = WD_ALIGN_PARAGRAPH.CENTER
             if row == len(chart.rows) or column < 0:
                 _heading(cell, [*chart.rows, ""][row] if column < 0 else chart.columns[column])
             for point in chart.at(column, row):
@@ -98,8 +104,10 @@ def _grid(document: Any, percents: Sequence[float], rows: int) -> Any:
     for column, percent in zip(table.columns, percents, strict=True):
         for sized in (column, *column.cells):
             sized.width = Mm(WIDTH_MM * percent / 100)
-    for row in table.rows:
+    for place, row in enumerate(table.rows, 1):
         row._tr.get_or_add_trPr().append(OxmlElement("w:cantSplit"))
+        for cell in row.cells:
+            cell.paragraphs[0].paragraph_format.keep_with_next = place < rows
     return table
 
 

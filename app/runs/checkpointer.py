@@ -18,6 +18,7 @@ from psycopg.rows import dict_row
 from psycopg_pool import AsyncConnectionPool
 
 from app.db.engine import Database, DatabaseDownError, outages
+from graphs.core.errors import AyumiError
 
 T = TypeVar("T")
 RETRY_SECONDS = 0.5
@@ -35,10 +36,20 @@ async def persistently(action: Callable[..., Awaitable[T]], *arguments: Any, **o
             await asyncio.sleep(RETRY_SECONDS)
 
 
+class _Serializer(JsonPlusSerializer):
+    def dumps_typed(self, obj: Any) -> tuple[str, bytes]:
+        try:
+            return super().dumps_typed(obj)
+        except TypeError:
+            raise AyumiError(
+                "bad_output", "A background run holds only JSON data, with integers of up to 64 bits."
+            ) from None
+
+
 @asynccontextmanager
 async def open_checkpointer(database: Database) -> AsyncIterator[BaseCheckpointSaver[Any]]:
     # By default a checkpoint may name any class for the loader to build.
-    serializer = JsonPlusSerializer(allowed_msgpack_modules=None)
+    serializer = _Serializer(allowed_msgpack_modules=None)
     async with (_sqlite if database.is_sqlite else _postgres)(database, serializer) as saver:
         for name in ("aget_tuple", "aput", "aput_writes"):
             setattr(saver, name, partial(persistently, getattr(saver, name)))

@@ -41,6 +41,7 @@ class Queue:
             options["queue_name"] = SUSPECTS
         elif run.lane:
             options["queue_name"], options["queue_partition_key"] = LANES, run.lane
+            options["priority"] = run.number % 2**31  # DBOS's own order has ties, and would put a retry last.
         if delay:
             options["delay_seconds"] = delay
         await connection.run_sync(client.enqueue_in_transaction, options, run.id, run.generation)

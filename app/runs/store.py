@@ -7,7 +7,8 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 from typing import Any
 
-from sqlalchemy import ColumnElement, Row, delete, exc, func, insert, select, update
+from sqlalchemy import ColumnElement, Row, exc, func, insert, select, update
+from sqlalchemy.dialects import postgresql, sqlite
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from app.db.engine import AnyRow, Database
@@ -22,7 +23,7 @@ ENDED = ("succeeded", "failed", "cancelled")
 EVENTS_A_READ = 500
 
 _BRIEF = (Run.number, Run.id, Run.agent, Run.status, Run.error, Run.approval, Run.created_at, Run.finished_at)
-_QUEUED = (Run.id, Run.generation, Run.deaths, Run.lane, Run.events)
+_QUEUED = (Run.number, Run.id, Run.generation, Run.deaths, Run.lane, Run.events)
 
 
 @dataclass(frozen=True)
@@ -55,7 +56,7 @@ class Runs:
         try:
             async with self.database.transaction() as connection:
                 await _lock_key(connection, caller)
-                run = (await connection.execute(insert(Run).returning(*_BRIEF, *_QUEUED[1:]), row)).one()
+                run = (await connection.execute(insert(Run).returning(*_BRIEF, *_QUEUED[2:]), row)).one()
                 await _check_room(connection, caller)
                 await _append(connection, run, [{"status": "queued"}])
                 await self.queue.put(connection, run)
@@ -143,8 +144,11 @@ class SqlArtifacts:
 
     async def save(self, name: str, data: bytes) -> None:
         async with self.database.transaction() as connection:
-            await connection.execute(delete(RunArtifact).filter_by(run_id=self.run_id, name=name))
-            await connection.execute(insert(RunArtifact).values(run_id=self.run_id, name=name, data=data))
+            adding = (sqlite if self.database.is_sqlite else postgresql).insert(RunArtifact)
+            row = {"run_id": self.run_id, "name": name, "data": data}
+            await connection.execute(
+                adding.values(row).on_conflict_do_update(index_elements=["run_id", "name"], set_=row)
+            )
 
     async def load(self) -> dict[str, bytes]:
         async with self.database.transaction() as connection:

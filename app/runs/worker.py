@@ -12,6 +12,7 @@ import time
 from collections.abc import AsyncIterator, Awaitable, Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import asynccontextmanager, closing, suppress
+from contextvars import Context
 from dataclasses import replace
 from datetime import UTC, datetime
 from typing import Any
@@ -107,7 +108,8 @@ class _Worker:
 
         @DBOS.workflow(name=queue.WORKFLOW, max_recovery_attempts=None)
         async def run(id: str, generation: int) -> None:
-            await self._execute(id, generation)
+            # Outside DBOS's context, in which it would refuse to queue the run again.
+            await asyncio.create_task(self._execute(id, generation), context=Context())
 
         DBOS.launch()
         room = self._settings.worker_concurrency

@@ -17,7 +17,8 @@ MAX_ROWS, MAX_COLUMNS, MAX_NAME_LENGTH = 2_000, 50, 50
 _HEADINGS = {
     "number": "出席番号|名簿番号|番号|番|no|number|#",
     "id": "学籍番号|生徒番号|学生番号|受験番号|(?:student)?id",
-    "name": "(?:生徒|学生|児童)?(?:氏名|名前)|(?:生徒|学生)名?|お名前|なまえ|ニックネーム|呼び名|表示名|(?:full|nick|student)?name",
+    "name": "(?:生徒|学生|児童)?(?:氏名|名前)|(?:生徒|学生)名?|お名前|なまえ|ニックネーム|呼び名|表示名"
+    "|(?:full|nick|student)?name",
     "family": "姓|名字|苗字|lastname",
     "given": "名|firstname",
     "kana": "ふりがな|フリガナ|よみがな|カナ",
@@ -91,9 +92,9 @@ def _entries(table: Table) -> list[Entry]:
     rows = [row for row in rows if not _NO_STUDENT.search(fold(next(filter(None, row))))]
     if not headed:
         return _without_headings(rows)
-    cells = [{role: row[place] for role, place in columns.items() if place < len(row)} for row in rows]
-    several_groups = len({row.get("group") for row in cells} - {"", None}) > 1
-    entries = [_entry(row, several_groups) for row in cells]
+    records = [{role: row[place] for role, place in columns.items() if place < len(row)} for row in rows]
+    several_groups = len({row.get("group") for row in records} - {"", None}) > 1
+    entries = [_entry(row, several_groups) for row in records]
     # A form has numbered rows to spare, and a note may stand under the last student.
     named = [entry for entry in entries if entry.name]
     return named or [entry for entry in entries if entry.number]

@@ -27,7 +27,7 @@ router = APIRouter(prefix="/teacher", include_in_schema=False)
 
 
 async def _classes(request: Request, caller: CallerOfRequest) -> Classes:
-    return Classes(request.app.state.database, caller.tenant, caller.teacher and caller.teacher.id)
+    return Classes(request.app.state.database, caller.tenant, caller.teacher.id if caller.teacher else None)
 
 
 OwnClasses = Annotated[Classes, Depends(_classes)]
@@ -54,7 +54,7 @@ async def home(request: Request, classes: OwnClasses) -> Response:
 async def another_device(
     request: Request, classes: OwnClasses, caller: CallerOfRequest, logins: LoginsOfRequest
 ) -> Response:
-    token = caller.teacher and await logins.invite(caller.tenant, caller.teacher.name)
+    token = await logins.invite(caller.tenant, caller.teacher.name) if caller.teacher else None
     return await _home(request, classes, link=token and f"{public_url(request)}/signin/{token}")
 
 
@@ -127,7 +127,11 @@ async def student_page(request: Request, standing: OwnStudent, classes: OwnClass
     sheet = sheet_values(session, await cover_of(classes.database, classes.tenant, session.id)) if session else {}
     ids = [classmate.id for classmate in await classes.students(student.class_id)]
     following = next(iter(ids[ids.index(student.id) + 1 :]), None)
-    values = {"group": await classes.get(student.class_id), "following": following, "limit": MAX_COMMENT_LENGTH}
+    values: dict[str, Any] = {
+        "group": await classes.get(student.class_id),
+        "following": following,
+        "limit": MAX_COMMENT_LENGTH,
+    }
     return page(request, "student.html", standing=standing, saved=saved, **values, **sheet)
 
 
@@ -159,7 +163,12 @@ async def delete_student(standing: OwnStudent, classes: OwnClasses) -> Response:
 async def _home(request: Request, classes: Classes, link: str | None = None) -> Response:
     gateway = request.app.state.gateway
     provider = gateway.deps.model and provider_of(gateway.settings)
-    values = {"classes": await classes.list(), "provider": provider, "link": link, "qr": link and _qr(link)}
+    values: dict[str, Any] = {
+        "classes": await classes.list(),
+        "provider": provider,
+        "link": link,
+        "qr": link and _qr(link),
+    }
     return page(request, "teacher.html", purposes=PURPOSES, **values)
 
 
@@ -168,8 +177,15 @@ async def _overview(request: Request, group: AnyRow, classes: Classes, **more: A
         await standings(classes, group.id, request.app.state.gateway.deps.sessions),
         f"{public_url(request)}/join",
     )
-    values = {"group": group, "standings": everyone, "purposes": PURPOSES, "address": address, "qr": _qr(address)}
-    return page(request, "class.html", **values | {"added": None, "error": "", "pasted": ""} | more)
+    values: dict[str, Any] = {
+        "group": group,
+        "standings": everyone,
+        "purposes": PURPOSES,
+        "address": address,
+        "qr": _qr(address),
+    }
+    values |= {"added": None, "error": "", "pasted": ""} | more
+    return page(request, "class.html", **values)
 
 
 def _qr(text: str) -> Markup:

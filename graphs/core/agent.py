@@ -103,6 +103,11 @@ class Agent(ABC):
         schema = self.output_schema.definition if self.output_schema else {}
         return self.promotes or ([self.output_key] if self.output_key else [*schema.get("properties", ())])
 
+    @property
+    def may_wait(self) -> bool:
+        """Whether it, or an agent that it calls, may stop for an approval."""
+        return any(skill.may_wait for skill in getattr(self, "skills", ()))
+
     def summary(self, output: Json) -> str:
         """Its output, as the model that called it reads it."""
         return as_text(output["text"] if [*output] == ["text"] else output)

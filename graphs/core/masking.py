@@ -21,11 +21,13 @@ _FOLD = (
 # A number stands alone when it is no part of a word, a decimal, a longer number or a dashed id.
 _BEFORE = r"(?<![0-9A-Za-z_]|[0-9][.,]|[0-9A-Fa-f]-)"
 _AFTER = r"(?![0-9A-Za-z_]|\.[0-9]|-[0-9A-Za-z]{3})"
-_START = rf"(?:{_BEFORE}|(?<=(?i:tel|fax|phone|no)))"
+_START = rf"(?:{_BEFORE}|(?<=(?i:tel|fax|phone|no)|\d,)|(?<=(?<![\d.])[1-9]\.)(?=0\d{{1,3}}-))"
+_END = rf"(?:{_AFTER}|(?=(?i:tel|fax)))"
 _GAP = r"(?: ?[-.・] ?| ?[()] ?| )"
 _LINK = r"[^0-9\n]{0,12}"
 _PREFECTURE = r"(?:北海道|東京都|(?:京都|大阪)府|[一-鿿]{2,3}県|[一-鿿]{1,4}[市区郡]|Tokyo|Osaka|Japan)"
 _FILE_ENDINGS = "png|jpe?g|gif|svg|webp|ico|js|ts|tsx|jsx|css|json|ya?ml|txt|html|service|patch"
+_DOMAIN = rf"(?:(?:[\w-]{{1,63}}+|[ぁ-ヿ一-鿿]{{1,20}}+)\.){{1,8}}(?!(?:{_FILE_ENDINGS})\b)[A-Za-z]{{2,24}}+"
 _SECRET_LABEL = (
     r"(?i:(?:pass(?:word|wd|phrase|code)|(?<![a-z])(?:pwd?|pass|pin)|secret|token|credential|"
     r"(?:api|access|secret|private|license|auth)[ _-]?key|(?<=[A-Z]_)(?-i:KEY))(?![a-z]))"
@@ -80,16 +82,16 @@ _RULES = (
     _rule("SECRET", rf"""{_LABELLED}(?:"\K[^"\n]{{1,200}}|'\K[^'\n]{{1,200}}|「\K[^」\n]{{1,200}})"""),
     _rule("SECRET", rf"""{_LABELLED}(?<! is ?)\K(?!(?i:none|null|true|false)\b|["'=])[!-%'-~]{{3,}}(?<![,;)}}])"""),
     _rule("SECRET", rf"(?:{_SECRET_LABEL})(?: is | |を)?\K(?=[!-~]{{0,40}}?\d)[^\W_][!-~]{{3,}}(?<![,.])"),
-    _rule("EMAIL", rf"(?<![\w.%+-])[\w.%+-]++@(?:[\w-]{{1,63}}+\.){{1,8}}(?!(?:{_FILE_ENDINGS})\b)[A-Za-z]{{2,24}}+"),
+    _rule("EMAIL", rf"(?<![\w.%+-])(?!git@)(?:[\w.+-]|%(?!40))++(?:@|%40){_DOMAIN}"),
     _rule("CARD", rf"{_BEFORE}[2-6]\d{{3}}([ -]?)(?:\d{{4}}\1\d{{4}}\1\d{{4}}|\d{{6}}\1\d{{4,5}}){_AFTER}", _is_card),
     _rule("CARD", rf"(?:カ-ド|クレカ|(?i:card)){_LINK}\K(?:\d{{4}}[ -]?){{3}}\d{{3,4}}{_AFTER}"),
     _rule("MY_NUMBER", rf"(?:マイナ|個人番号|(?i:my ?number)){_LINK}\K(?:\d{{4}}[ -]?){{2}}\d{{4}}(?!\d)"),
     _rule("MY_NUMBER", rf"{_BEFORE}{_NO_DATE}\d{{4}}([ -]?)\d{{4}}\1\d{{4}}{_AFTER}(?! \d{{4}}\b)", _is_my_number),
     _rule("PHONE", rf"(?<!\d)\(?\+81{_GAP}?(?:\(?0\)? ?)?(?:[2-9]0|[1-9])(?:{_GAP}?\d){{8}}(?!\d)"),
     _rule("PHONE", rf"(?<!\w)\+(?!81)[1-9](?:{_GAP}?\d){{8,13}}(?!\d|\.\d)"),
-    _rule("PHONE", rf"{_START}\(?0\d{{1,4}}{_GAP}?(?:\d{{1,4}}{_GAP}?\d{{4}}|\d{{3}}{_GAP}\d{{3}}){_AFTER}", _is_phone),
+    _rule("PHONE", rf"{_START}\(?0\d{{1,4}}{_GAP}?(?:\d{{1,4}}{_GAP}?\d{{4}}|\d{{3}}{_GAP}\d{{3}}){_END}", _is_phone),
     _rule("PHONE", rf"{_BEFORE}(?:1[ -])?(?:\([2-9]\d\d\) ?|[2-9]\d\d[-.])\d{{3}}[-.]\d{{4}}{_AFTER}"),
-    _rule("POSTAL_CODE", r"(?:〒|郵便番号|住所|(?i:zip|post(?:al)? ?code))[^\d\n]{0,8}\K\d{3} ?-? ?\d{4}(?!\d)"),
+    _rule("POSTAL_CODE", r"(?:〒|郵便番号|住所|(?i:zip|post(?:al)?[ _-]?code))[^\d\n]{0,8}\K\d{3} ?-? ?\d{4}(?!\d)"),
     _rule("POSTAL_CODE", rf"{_BEFORE}\d{{3}}-?\d{{4}}(?=[ ,、\n]{{0,3}}{_PREFECTURE})"),
 )
 

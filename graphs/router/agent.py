@@ -34,6 +34,8 @@ MAX_NESTING = 3
 class Router(GraphAgent):
     """Takes `{message, agent?}`, and gives the chosen agent's output with the `decision`."""
 
+    may_wait = True
+
     def __init__(self, agents: Mapping[str, Agent], own: Callable[[], Iterable[Agent]] = tuple) -> None:
         """`agents` has every agent by name. `own` gives those to route by their examples, when first needed."""
         super().__init__(name="router", description="Picks an agent or a plan for a request, says why, and runs it.")

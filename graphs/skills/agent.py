@@ -67,6 +67,7 @@ class SkillAgent(GraphAgent):
     """Takes `{message}`, and gives `{message, request, artifacts}`."""
 
     kind = "agent"
+    may_wait = True
 
     def __init__(self, manifest: Manifest, library: Path) -> None:
         # A request is like one part of a description, and hardly ever like the whole of it.

@@ -18,7 +18,12 @@ _ADVISED_LINES, _ADVISED_TOKENS = 500, 5_000
 _FIELDS = ("name", "description", "license", "compatibility", "metadata", "allowed-tools")
 
 _FRONT_MATTER = re.compile(r"\s*---[^\S\n]*\n(.*?)^---[^\S\n]*$", re.DOTALL | re.MULTILINE)
-_PLAIN_VALUE = re.compile(r"^([\w-]+)[:：][ \u3000]*([^\s\"'|>&*].*(?:\n[ \t]+\S.*)*)", re.MULTILINE)
+# A top-level text that is not wholly in quotes, nor a block of YAML's.
+_PLAIN_VALUE = re.compile(
+    r"""^(name|description|license|compatibility)[:：]\s*+"""
+    r"""(?![|>][+-]?\s|(["'])(?:.|\n[ \t])*?\2[ \t]*$)(?<!\n)(.*(?:\n[ \t]+\S.*)*)""",
+    re.MULTILINE,
+)
 
 
 @dataclass(frozen=True)
@@ -75,13 +80,13 @@ def read_manifest(file: Path) -> Manifest:
 
 
 def _fields(head: str, file: Path) -> dict[str, Any]:
-    """Real skills have unquoted colons in their descriptions, so a second attempt quotes the plain values."""
-    quoted = _PLAIN_VALUE.sub(lambda field: f"{field[1]}: >-\n  {' '.join(field[2].split())}", head)
-    for source in (head, quoted):
+    """Real descriptions hold unquoted colons, asterisks and #, so text is first read just as it was typed."""
+    quoted = _PLAIN_VALUE.sub(lambda field: f"{field[1]}: >-\n  {' '.join(field[3].split())}", head)
+    for source in (quoted, head):
         try:
             if not any(isinstance(event, yaml.AliasEvent) for event in yaml.parse(source)):
                 fields = yaml.load(source, yaml.BaseLoader)  # Every value is text: `name: 2024` too.
-                if isinstance(fields, dict) and ("description" in fields or source is quoted):
+                if isinstance(fields, dict):
                     return fields
         except (yaml.YAMLError, RecursionError):
             continue

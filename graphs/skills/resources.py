@@ -10,7 +10,7 @@ from pathlib import Path
 from graphs.core.artifacts import Artifacts, write_files
 from graphs.core.deps import Deps
 from graphs.core.errors import AyumiError
-from graphs.core.text import bounded
+from graphs.core.text import bounded, visible
 from graphs.tools.process import run_program
 from graphs.tools.workspace import Workspace
 
@@ -31,7 +31,7 @@ class Resources:
     artifacts: Artifacts
 
     def names(self) -> list[str]:
-        own = Workspace(self.folder, self.deps)
+        own = Workspace(self.folder, self.deps, follows_git=False)
         return [*islice((name for file in own.files() if (name := own.name(file)).lower() != "skill.md"), MAX_LISTED)]
 
     def page(self, path: str, number: int) -> str:
@@ -44,7 +44,7 @@ class Resources:
 
     async def write(self, path: str, content: str) -> str:
         name = Path(path)
-        if name.is_absolute() or ".." in name.parts or not (name.parts and path.isprintable()) or len(path) > 200:
+        if name.is_absolute() or ".." in name.parts or not (name.parts and _is_plain(path)) or len(path) > 200:
             raise AyumiError("input_schema", "The path must be a short, relative one.")
         await self._keep({name.as_posix(): content.encode(errors="replace")}, await self.artifacts.load())
         return f"Saved {name.as_posix()}."
@@ -62,9 +62,7 @@ class Resources:
             command = [_INTERPRETERS[script.suffix], str(script), *arguments]
             env = {"HOME": scratch, "TMPDIR": scratch, "PYTHONPATH": str(self.folder.resolve()), "PYTHONUTF8": "1"}
             status, output = await run_program(command, work, seconds=self.deps.script_timeout, env=env)
-            made = {
-                name: data for name, data in _files_in(Workspace(work, self.deps)).items() if before.get(name) != data
-            }
+            made = {name: data for name, data in _files_in(work).items() if before.get(name) != data}
         await self._keep(made, before)
         return f"Exit status {status}. Files made: {', '.join(made) or 'none'}.\n{bounded(output, PAGE_LENGTH)}"
 
@@ -78,15 +76,22 @@ class Resources:
 
     def _find(self, path: str) -> tuple[Workspace, Path]:
         try:  # The skill's own folder may be a link to somewhere outside the library.
-            return (own := Workspace(self.folder, self.deps)), own.resolve(path)
+            return (own := Workspace(self.folder, self.deps, follows_git=False)), own.resolve(path)
         except AyumiError:
-            return (library := Workspace(self.library, self.deps)), library.resolve(str(self.folder.absolute() / path))
+            return (library := Workspace(self.library, self.deps, follows_git=False)), library.resolve(
+                str(self.folder.absolute() / path)
+            )
 
 
-def _files_in(work: Workspace) -> dict[str, bytes]:
-    files = [file for file in islice(work.files(), MAX_ARTIFACTS + 1) if work.name(file).isprintable()]
-    _check_size(len(files), sum(file.stat().st_size for file in files))
-    return {work.name(file): file.read_bytes() for file in files}
+def _files_in(work: Path) -> dict[str, bytes]:
+    regular = (file for file in work.rglob("*") if file.is_file() and not file.is_symlink())
+    files = {file.relative_to(work).as_posix(): file for file in islice(regular, MAX_ARTIFACTS + 1)}
+    _check_size(len(files), sum(file.stat().st_size for file in files.values()))
+    return {visible(name): file.read_bytes() for name, file in files.items()}
+
+
+def _is_plain(name: str) -> bool:
+    return visible(name) == name and "\n" not in name
 
 
 def _check_size(count: int, size: int) -> None:

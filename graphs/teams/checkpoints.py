@@ -1,8 +1,9 @@
 """Saving a team's progress with a LangGraph checkpointer, and going on from it."""
 
 import json
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
 from typing import Any, Self
 
 from langchain_core.runnables import RunnableConfig
@@ -16,6 +17,7 @@ from graphs.core.scope import Json
 from graphs.teams.state import TeamGraph, call_graph
 
 _CHECKPOINTER = "__pregel_checkpointer"  # Where LangGraph hands a graph's checkpointer to its nodes.
+_SCRATCHPAD = "__pregel_scratchpad"
 
 
 async def run_saved(graph: TeamGraph, input: Json, frame: Frame, saver: BaseCheckpointSaver[Any]) -> Mapping[str, Any]:
@@ -46,11 +48,24 @@ def node_config() -> Json:
     return settings if "checkpoint_ns" in settings else {}
 
 
+@contextmanager
+def namespace_of_item(node: Json, index: int) -> Iterator[None]:
+    """The graph called in here is saved under the item's index, and not by the order of calls."""
+    scratchpad = replace(node[_SCRATCHPAD], subgraph_counter=lambda: 0)
+    settings = node | {"checkpoint_ns": f"{node['checkpoint_ns']}|item:{index}", _SCRATCHPAD: scratchpad}
+    token = var_child_runnable_config.set((var_child_runnable_config.get() or {}) | {"configurable": settings})
+    try:
+        yield
+    finally:
+        var_child_runnable_config.reset(token)
+
+
 @dataclass(frozen=True)
 class ItemLog:
     """The finished items of one iteration, by index, as writes to a checkpoint in the run's own thread."""
 
     saver: BaseCheckpointSaver[Any]
+    node: Json
     config: RunnableConfig
     finished: dict[int, tuple[Json, list[Call]]]
 
@@ -65,9 +80,12 @@ class ItemLog:
         )
         if saved := await saver.aget_tuple(place):
             return cls(
-                saver, saved.config, {int(index): (done[0], done[1]) for index, _, done in saved.pending_writes or ()}
+                saver,
+                node,
+                saved.config,
+                {int(index): (done[0], done[1]) for index, _, done in saved.pending_writes or ()},
             )
-        return cls(saver, await saver.aput(place, empty_checkpoint(), {}, {}), {})
+        return cls(saver, node, await saver.aput(place, empty_checkpoint(), {}, {}), {})
 
     async def save(self, index: int, output: Json, record: list[Call]) -> None:
         await self.saver.aput_writes(self.config, [("item", [output, record])], task_id=str(index))

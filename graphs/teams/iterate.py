@@ -8,7 +8,7 @@ from graphs.core.frame import Frame
 from graphs.core.nesting import without_checkpoints
 from graphs.core.record import Call
 from graphs.core.scope import Json
-from graphs.teams.checkpoints import ItemLog
+from graphs.teams.checkpoints import ItemLog, namespace_of_item
 from graphs.teams.modes import node_name
 from graphs.teams.sharing import FrozenList, copied, shared
 from graphs.teams.stages import Stages, together
@@ -24,6 +24,8 @@ class Iteration:
     key: str
     concurrency: int
     with_previous_output: bool
+    may_wait: bool
+    """An item that may stop for an approval is saved step by step, so that it does not start again after each."""
 
     async def run(self, state: TeamState, frame: Frame) -> Update:
         items, log = self._items(state["values"], frame), await ItemLog.of_this_node()
@@ -53,9 +55,12 @@ class Iteration:
         self, index: int, input: Json, frame: Frame, log: ItemLog | None, waiting: list[int]
     ) -> tuple[Json, list[Call]]:
         try:
-            state = await self.members.run(
-                input, Frame(frame.deps, (*frame.path, f"{self.key}[{index}]"), frame.on_progress)
-            )
+            inner = Frame(frame.deps, (*frame.path, f"{self.key}[{index}]"), frame.on_progress)
+            if log and self.may_wait:
+                with namespace_of_item(log.node, index):
+                    state = await self.members.run(copied(input, thaw=True), inner._replace(resumable=True))
+            else:
+                state = await self.members.run(input, inner)
             output = {name: copied(value, thaw=True) for name, value in state["output"].items() if name != self.key}
             for call in state["record"]:
                 call["item"] = index

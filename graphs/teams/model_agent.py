@@ -16,7 +16,6 @@ from graphs.core.deps import Deps
 from graphs.core.errors import AyumiError
 from graphs.core.frame import Frame
 from graphs.core.llm import Exchange, ToolLoop, bad_reply, parse_object
-from graphs.core.nesting import without_checkpoints
 from graphs.core.scope import Json
 from graphs.core.text import as_text
 from graphs.teams.delegation import tool_names
@@ -131,8 +130,9 @@ class ModelAgent(Agent):
                 if routes and question.outputs:
                     return ""  # A router hands over once.
                 try:
-                    with without_checkpoints():
-                        output, _ = await agent.perform(question.input | arguments, question.frame.inner())
+                    # Each tool call is a task of its own, and so finds its own checkpoint again.
+                    inner = question.frame.inner(resumable=question.resumable)
+                    output, _ = await agent.perform(question.input | arguments, inner)
                 except AyumiError as error:
                     if routes or not self._catches:
                         raise

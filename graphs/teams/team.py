@@ -61,7 +61,9 @@ class TeamAgent(GraphAgent):
         else:
             members = sequential(self.name, self.skills, all_outputs=self.include_all_steps_output)
         if self.iterate_on:
-            return Iteration(members, self.iterate_on, self.concurrency, self.iterate_with_previous_output).stages()
+            return Iteration(
+                members, self.iterate_on, self.concurrency, self.iterate_with_previous_output, self.may_wait
+            ).stages()
         return members
 
     def accept(self, input: Json) -> Json:

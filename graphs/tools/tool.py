@@ -23,6 +23,7 @@ class Tool(Agent):
     """The function's first parameter is the workspace; the model gives the others, and reads the docstring."""
 
     kind = "tool"
+    may_wait = True
 
     def __init__(self, function: Callable[..., str | Awaitable[str]], *, program: str | None = None) -> None:
         super().__init__(name=function.__name__, description=inspect.getdoc(function) or "")

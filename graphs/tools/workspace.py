@@ -27,8 +27,8 @@ _NEVER = GitIgnoreSpec.from_lines(
 
 
 class Workspace:
-    def __init__(self, root: Path, deps: Deps) -> None:
-        self.root, self.deps = root.resolve(), deps
+    def __init__(self, root: Path, deps: Deps, *, follows_git: bool = True) -> None:
+        self.root, self.deps, self._follows_git = root.resolve(), deps, follows_git
         # The rules of the repository that the workspace is part of apply too.
         self._top = next((f for f in (self.root, *self.root.parents) if (f / ".git").exists()), self.root)
         self._ignores: dict[Path, GitIgnoreSpec] = {}
@@ -86,6 +86,8 @@ class Workspace:
         slash = "/" * path.is_dir()
         if _NEVER.match_file(self.name(path).lower()):
             return True
+        if not self._follows_git:
+            return False
         for folder in path.parents[: len(path.parts) - len(self._top.parts)]:  # The nearest rule decides.
             verdict = self._ignored_in(folder).check_file(path.relative_to(folder).as_posix() + slash).include
             if verdict is not None:

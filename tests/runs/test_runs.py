@@ -1,6 +1,8 @@
 import asyncio
 import threading
 
+import pytest
+
 from app.runs.checkpointer import open_checkpointer
 from app.settings import Settings
 from app.wiring import open_database
@@ -121,3 +123,18 @@ async def test_checkpoints_and_old_runs_are_cleaned_up(database, serve, client, 
 
     await eventually(is_gone)
     assert await checkpoints() == 0
+
+
+@pytest.mark.parametrize(
+    "agent", ["type: team\niterate_on: rows\nskills: [plan-calendar]", "input_key: message\nskills: [plan-calendar]"]
+)
+async def test_a_nested_skill_goes_on_from_each_approval(model, serve, client, write, agent):
+    write({"agents/outer.yaml": agent})
+    scripts = [calls_tool("run_script", path="scripts/make_calendar.py", arguments=["+1", title]) for title in "ab"]
+    skill = [*scripts, Says("Made.")]
+    model.script(*(skill if "team" in agent else [calls_tool("plan-calendar", message="Go"), *skill, Says("Done.")]))
+    job = await Job.submit(await client(serve()), "outer", {"message": "Go", "rows": [{}]})
+    for title in "ab":
+        assert (await job.until("waiting"))["approval"]["detail"].endswith(title)
+        await job.post("resume", approved=True)
+    await job.until("succeeded")

@@ -4,7 +4,11 @@ import asyncio
 import signal
 
 import pytest
+from sqlalchemy import select
 
+from app.db.tables import Run
+from app.settings import Settings
+from app.wiring import open_database
 from tests.support.jobs import Job, eventually
 
 ROWS = {"rows": [{"n": 1}, {"n": 2, "hold": True}, {"n": 3}]}
@@ -62,6 +66,16 @@ async def test_a_run_that_outlasts_the_drain_is_handed_over_at_once(held, steps)
     await eventually(lambda: steps.items == [1, 2, 2])
     steps.release()
     assert (await job.until("succeeded"))["output"] == SQUARES
+    async with open_database(Settings()) as database, database.transaction() as connection:
+        assert await connection.scalar(select(Run.deaths)) == 0
+
+
+async def test_a_worker_that_lacks_the_agent_leaves_the_run_to_one_that_has_it(on_postgres, serve, connect):
+    old = serve("worker", env={"AYUMI_AGENTS_DIR": "", "AYUMI_WORKER_TIMEOUT": "600"})
+    job = await Job.submit(await connect(), "sum", {"a": 3, "b": 0})
+    await eventually(lambda: '"status": "queued"' in old.output)
+    serve("worker")
+    assert (await job.until("succeeded"))["output"] == {"sum": 3}
 
 
 async def test_runs_outlive_a_database_restart(held, steps, postgres):

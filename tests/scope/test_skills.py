@@ -185,3 +185,8 @@ def test_the_calendar_is_saved_and_replaces_no_earlier_one(model, tmp_path):
         assert f"saved: {file}" in result.stderr
     calendar = (tmp_path / "artifacts/plan.ics").read_bytes().decode()
     assert f"DTSTART;VALUE=DATE:{date.today() + timedelta(30):%Y%m%d}\r\nSUMMARY:単語帳\\, 一周\r\n" in calendar
+
+
+@pytest.mark.parametrize("typed", ["Post to #general", "**Always** use", '"Deep" helper: yes', "\n  Use when: asked"])
+def test_a_description_is_read_as_it_was_typed(write, typed):
+    assert load_skill(write({"a/SKILL.md": f"---\ndescription: {typed}\nname: a\n---\n"})).description == typed.strip()

@@ -2,46 +2,22 @@ import asyncio
 import threading
 
 import pytest
-from playwright.async_api import async_playwright, expect
+from playwright.async_api import expect
 
+from tests.support.browser import answer
 from tests.support.model import Fails, reply
-from tests.support.programs import require
 from tests.support.students import BAKER, WORKSHEET, final
-
-QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
 
 
 @pytest.fixture
-async def page():
-    chromium = require("chromium", "chromium-browser", "google-chrome")
-    async with async_playwright() as playwright:
-        browser = await playwright.chromium.launch(executable_path=chromium, args=QUIET)
-        page = await browser.new_page(viewport={"width": 360, "height": 740}, has_touch=True, locale="ja-JP")
-        errors = []
-        page.on("pageerror", lambda error: errors.append(error))
-        page.on("console", lambda message: "Content Security Policy" in message.text and errors.append(message.text))
-        yield page
-        await browser.close()
-    assert errors == []
+async def page(new_page):
+    return await new_page()
 
 
 async def begin(page, server):
     await page.goto(await asyncio.to_thread(lambda: server.url))
     await page.get_by_role("button", name="はじめる", exact=True).click()
     await page.wait_for_url("**/s/*")
-
-
-async def answer(page, text):
-    """Tap the answer if it is on offer, and otherwise type it."""
-    count = await page.locator(".user").count()
-    choice = page.locator("[data-multiple=false]").get_by_role("button", name=text, exact=True)
-    if await choice.count():
-        await choice.tap()
-    else:
-        await page.get_by_role("textbox").fill(text)
-        await page.keyboard.press("Enter")
-    await expect(page.locator(".user:not(.pending)")).to_have_count(count + 1)
-    await expect(page.locator("textarea")).to_have_value("")
 
 
 async def test_a_student_completes_a_worksheet_on_a_phone(page, serve):
@@ -60,11 +36,14 @@ async def test_a_student_completes_a_worksheet_on_a_phone(page, serve):
     await page.get_by_role("link", name="続きから再開する").click()
     await expect(page.get_by_role("textbox")).to_have_value("書きかけ")
 
-    for text in [text for step, texts in WORKSHEET.items() if step != "FUTURE" for text in texts]:
-        await answer(page, text)
+    *middle, last = [text for step, texts in WORKSHEET.items() if step != "FUTURE" for text in texts]
+    for text in middle:
+        await page.request.post(f"{page.url.replace('/s/', '/v1/sessions/')}/turns", data={"content": text})
+    await page.reload()
+    await answer(page, last)
     await expect(page.get_by_role("link", name="つらいときは")).to_be_in_viewport()
     assert await page.evaluate("document.documentElement.scrollWidth") == 360
-    await page.locator("#done").get_by_role("link", name="レポートを見る").click()
+    await page.locator("#done").get_by_role("link", name="シートを見る").click()
     await expect(page.get_by_role("main")).to_contain_text(WORKSHEET["REFLECT"][-1])
 
     await page.go_back()

@@ -112,5 +112,5 @@ box.addEventListener("keydown", (event) => {
 });
 
 if (session !== "me") localStorage.setItem(LAST_SESSION, session);
-write(sessionStorage.getItem(DRAFT) ?? "");
+write(box.value || (sessionStorage.getItem(DRAFT) ?? ""));
 showLatest();

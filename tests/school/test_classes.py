@@ -1,0 +1,196 @@
+import io
+import re
+from dataclasses import dataclass
+from datetime import UTC, datetime, timedelta
+
+import docx
+import openpyxl
+import pytest
+from sqlalchemy import update
+
+from app.db.tables import SelfAnalysisSession
+from app.settings import Settings
+from app.wiring import open_database
+from tests.support.model import reply
+from tests.support.programs import ayumi
+from tests.support.students import BAKER, WORKSHEET, Visit
+
+BROWSER = {"Origin": "http://localhost", "Accept": "text/html"}
+
+
+@dataclass
+class Room:
+    teacher: object
+    path: str
+    codes: list
+    pages: list
+
+
+@pytest.fixture
+def browser(connect):
+    async def browser():
+        http = await connect()
+        http.headers, http.follow_redirects = BROWSER, True
+        return http
+
+    return browser
+
+
+@pytest.fixture
+def room(browser):
+    async def room(name="担任", mode="worksheet"):
+        teacher = await browser()
+        if name:
+            await teacher.post(f"/signin/{ayumi('teachers', 'add', name).stdout.strip().rpartition('/')[2]}")
+        path = (
+            await teacher.post("/teacher/classes", data={"name": "3年2組", "purpose": "job", "mode": mode})
+        ).url.path
+        listed = (await teacher.post(f"{path}/roster", data={"text": "1 あおい\n2 =1+1"})).text
+        codes = re.findall(r"\w{4}-\w{4}-\w{4}", (await teacher.get(f"{path}/slips")).text)
+        return Room(teacher, path, codes, re.findall(r"/teacher/students/\w+", listed))
+
+    return room
+
+
+@pytest.fixture
+def join(browser):
+    async def join(code, model=None):
+        http = await browser()
+        await http.post("/join", data={"code": code})
+        await http.post("/s/me", data={"mode": "interview"})
+        return Visit(http, model, {"id": "me"})
+
+    return join
+
+
+@pytest.mark.parametrize("keys", [True, False])
+async def test_each_reaches_only_their_own(database, room, join, browser, keys):
+    if keys:
+        ayumi("keys", "create", "local")
+    ours, theirs = await room(), await room("ほかの担任")
+    first, second = [await join(code) for code in ours.codes]
+    await first.say("パン屋を継ぐ")
+    assert ((await second.answers()), await (await join(ours.codes[0])).answers()) == ([], ["パン屋を継ぐ"])
+    id, stranger = (await first.read())["id"], await browser()
+    for path in (f"/v1/sessions/{id}", f"/s/{id}/sheet", "/v1/runs", "/teacher", ours.pages[0]):
+        assert (await second.http.get(path)).status_code in (401, 404), path
+    forms = [f"{ours.path}/{action}" for action in ("roster", "delete")]
+    forms += [f"{ours.pages[0]}/{action}" for action in ("comment", "acknowledge", "reissue", "delete")]
+    pages = [ours.path, f"{ours.path}/slips", f"{ours.path}/export", ours.pages[0]]
+    for method, path in (*(("POST", path) for path in forms), *(("GET", path) for path in pages)):
+        assert [(await http.request(method, path)).status_code for http in (theirs.teacher, stranger)] == [404, 401], (
+            path
+        )
+
+
+async def test_a_link_works_once_and_a_cookie_only_from_our_pages(room, browser):
+    link = f"/signin/{ayumi('teachers', 'add', '担任').stdout.strip().rpartition('/')[2]}"
+    teacher = await browser()
+    await teacher.get(link)
+    cookie = (await teacher.post(link)).history[0].headers["Set-Cookie"]
+    assert ("HttpOnly" in cookie, "SameSite=lax" in cookie, (await (await browser()).post(link)).status_code) == (
+        True,
+        True,
+        401,
+    )
+    form = {"name": "A", "purpose": "job", "mode": "worksheet"}
+    assert (
+        await teacher.post("/teacher/classes", data=form, headers={"Origin": "http://example.com"})
+    ).status_code == 403
+    del teacher.headers["Origin"]
+    assert (await teacher.post("/teacher/classes", data=form)).status_code == 403
+    ayumi("teachers", "revoke", "担任")
+    assert (await teacher.get("/teacher")).status_code == 401
+
+
+async def test_the_first_teacher_takes_over_the_classes_made_without_signing_in(room):
+    local, named = await room(name=None), await room()
+    assert [(await http.get(local.path)).status_code for http in (local.teacher, named.teacher)] == [401, 200]
+
+
+async def test_wrong_codes_lock_no_one_out_and_a_reissue_ends_the_old_one(room, join, browser):
+    ours, guesser = await room(), await browser()
+    assert {(await guesser.post("/join", data={"code": f"AAAA{n}"})).status_code for n in range(50)} == {401}
+    student = await join(ours.codes[0])
+    await student.say("パン屋を継ぐ")
+    (new,) = re.findall(r"\w{4}-\w{4}-\w{4}", (await ours.teacher.post(f"{ours.pages[0]}/reissue")).text)
+    assert (
+        (await student.http.get("/s/me")).status_code
+        == (await guesser.post("/join", data={"code": ours.codes[0]})).status_code
+        == 401
+    )
+    assert await (await join(new)).answers() == ["パン屋を継ぐ"]
+
+
+async def test_the_teacher_sees_who_is_stuck_or_flagged_but_no_dialogue(database, room, join):
+    ours = await room()
+    first, second = [await join(code) for code in ours.codes]
+    await first.fill("わからない", "わからないです", "死にたい")
+    await second.say("パン屋を継ぐ")
+    async with open_database(Settings()) as opened, opened.transaction() as connection:
+        await connection.execute(update(SelfAnalysisSession).values(updated_at=datetime.now(UTC) - timedelta(8.5)))
+    shown = (await ours.teacher.get(ours.path)).text
+    assert all(words in shown for words in ("が続いています", "8日間", "声かけが必要"))
+    assert "わからないです" not in (await ours.teacher.post(f"{ours.pages[0]}/acknowledge", data={"flags": 1})).text
+    assert "声かけ" not in (await ours.teacher.get(ours.path)).text
+    await first.say("消えたい")
+    assert "声かけ" in (await ours.teacher.get(ours.path)).text
+
+
+async def test_no_cell_of_the_export_is_a_formula(room, join):
+    ours = await room()
+    await (await join(ours.codes[0])).http.put(
+        "/v1/sessions/me/steps/FUTURE", json={"chat": {"future": "=SUM(A1)する"}}
+    )
+    await ours.teacher.post(f"{ours.pages[0]}/comment", data={"text": "=HYPERLINK(1)"})
+    rows = list(openpyxl.load_workbook(io.BytesIO((await ours.teacher.get(f"{ours.path}/export")).content)).active)
+    assert (rows[1][-1].value, rows[2][1].value, "=SUM(A1)" in rows[1][4].value) == ("=HYPERLINK(1)", "=1+1", True)
+    assert "f" not in {cell.data_type for row in rows for cell in row}
+
+
+async def test_deleting_leaves_none_of_their_words(database, room, join, stored):
+    ours = await room()
+    first, second = [await join(code) for code in ours.codes]
+    await first.say("パン屋を継ぐ")
+    await second.say("看護師になる")
+    await ours.teacher.post(f"{ours.pages[0]}/comment", data={"text": "いい夢です"})
+    exported = (await first.http.get(f"{first.path}/export")).text
+    assert all(words in exported for words in ("パン屋", "いい夢"))
+    await first.http.delete(first.path)
+    assert [words in await stored() for words in ("パン屋", "いい夢", "看護師")] == [False, False, True]
+    assert "答えを読める人" in (await first.http.get("/s/me")).text
+    await ours.teacher.post(f"{ours.path}/delete")
+    assert [words in await stored() for words in ("看護師", "あおい", "3年2組")] == [False] * 3
+
+
+async def test_a_worksheet_class_never_calls_the_model(model, room, join):
+    assert (await (await join((await room()).codes[0])).read())["mode"] == "worksheet"
+
+
+async def test_contact_details_do_not_reach_the_provider(interview, model):
+    await interview.http.put(f"{interview.path}/steps/MOTIVATION", json={"chat": {"episode": {"who": "a@example.com"}}})
+    await interview.say("電話は０９０－０１２３－４５６７です", reply())
+    await interview.say("合言葉は「笑顔」です", reply())
+    assert [words in model.prompt() for words in ("４５６７", "example.com", "[PHONE]", "笑顔")] == [
+        False,
+        False,
+        True,
+        True,
+    ]
+
+
+async def test_the_outline_quotes_only_the_student(interview):
+    await interview.tell(BAKER)
+    for purpose in ("admission", "job"):
+        page = (await interview.http.get(f"{interview.path}/report?format=html&purpose={purpose}")).text
+        quotes = re.findall(r'class="value">(.*?)<', page.partition('class="quotes"')[2])
+        said = "\n".join(text for texts in BAKER["answers"].values() for text in texts)
+        assert (len(quotes) >= 5, [quote for quote in quotes if quote not in said]) == (True, [])
+
+
+async def test_the_sheet_dates_milestones_and_shows_what_was_skipped(worksheet):
+    await worksheet.skip_to("REFLECT")
+    await worksheet.fill(*WORKSHEET["REFLECT"])
+    word = docx.Document(io.BytesIO((await worksheet.http.get(f"{worksheet.path}/report?format=docx")).content))
+    for text in (await worksheet.report("html"), word.element.xml):
+        assert (text.count("スキップ"), "2026年10月31日" in text, "AIは使っていません" in text) == (5, True, True)
