@@ -42,6 +42,10 @@ def read_standard_input() -> str:
 
 
 def read_requests(path: Path) -> Iterator[tuple[int, str]]:
+    return ((number, row["text"]) for number, row in read_rows(path))
+
+
+def read_rows(path: Path) -> Iterator[tuple[int, Json]]:
     """The lines of a file with their numbers: each is a JSON object with `text`, or else plain text."""
     text = read_standard_input() if str(path) == "-" else read_text(path)
     is_json = path.suffix.lower() in (".jsonl", ".ndjson", ".json") or re.match(r'\s*\{\s*"', text)
@@ -50,7 +54,7 @@ def read_requests(path: Path) -> Iterator[tuple[int, str]]:
             row = parse_json(line, str(path), line=number) if is_json else {"text": line}
             if not (isinstance(row, dict) and isinstance(row.get("text"), str)):
                 raise AyumiError("input_schema", f"""{path}:{number}: a line must be like {{"text": "..."}}.""")
-            yield number, row["text"]
+            yield number, row
 
 
 def save_artifacts(files: dict[str, bytes], folder: Path) -> list[Path]:

@@ -6,7 +6,7 @@ import warnings
 
 import typer
 
-from app.cli import agents, coach, routing, service
+from app.cli import agents, coach, evaluate, routing, service
 
 cli = typer.Typer(
     help="A self-hosted agent service on LangGraph.",
@@ -19,6 +19,7 @@ cli.add_typer(service.commands)
 cli.add_typer(coach.commands)
 cli.add_typer(routing.commands)
 cli.add_typer(agents.commands)
+cli.add_typer(evaluate.commands)
 
 _BAD_INPUT = ("config", "input_schema", "bad_item", "too_large", "not_found")
 

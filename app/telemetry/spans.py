@@ -24,6 +24,8 @@ _DETAILS = {
     "skill": "gen_ai.skill.name",
     "resource": "gen_ai.skill.resource.name",
     "level": "ayumi.disclosure.level",
+    "first_try": "ayumi.coach.first_try",
+    "inventions": "ayumi.coach.inventions",
 }
 _CONTENT = {
     "model": {"input": "gen_ai.input.messages", "output": "gen_ai.output.messages"},

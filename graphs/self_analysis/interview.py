@@ -11,6 +11,7 @@ from pydantic import BaseModel, ValidationError
 from graphs.core.deps import Deps
 from graphs.core.errors import ModelFaultError
 from graphs.core.llm import bad_reply, parse_object
+from graphs.core.record import current_call
 from graphs.core.scope import Json
 from graphs.core.sessions import Note
 from graphs.self_analysis import briefing
@@ -51,6 +52,7 @@ async def take_turn(situation: Situation, deps: Deps, loops: Loops) -> Turn:
     offered = without(CARDS[step], reply.chat, {fault.path for fault in broken})
     draft = content(step, situation.card["chat"])
     grounded, invented, miswritten = ground(step, offered, draft, testimony)
+    _record(inventions=len(set(invented)))
     if grounded.get("gaps") == [] and (is_unsure(situation.answer) or not _DENIAL.search("\n".join(testimony.here))):
         grounded["gaps"] = None  # Only the student can say that there are none.
     if grounded.get("gaps") == [] and situation.card["closed"]:
@@ -89,6 +91,7 @@ async def _consult(situation: Situation, exchange: NoteExchange, loops: Loops) -
             return None
 
     first = await ask(dialogue, plan=opening or exchange.deps.planning == "always")
+    _record(first_try=bool(first and not first.faults))
     if first and not first.faults:
         return first
     if first:
@@ -100,6 +103,12 @@ async def _consult(situation: Situation, exchange: NoteExchange, loops: Loops) -
     if checked := await ask(dialogue) or first:
         return checked
     raise bad_reply()
+
+
+def _record(**details: int) -> None:
+    """Say in the step's entry of the record how the model did."""
+    if call := current_call():
+        call.setdefault("details", {}).update(details)
 
 
 def _read(situation: Situation, text: str) -> _Checked:

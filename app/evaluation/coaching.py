@@ -1,0 +1,102 @@
+"""Fictional students go through the real coach, and the record says how the model did."""
+
+from collections import Counter, deque
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from datetime import date
+
+import prompts
+from graphs.core.deps import Deps
+from graphs.core.errors import AyumiError, ModelFaultError
+from graphs.core.record import Call
+from graphs.core.scope import Json
+from graphs.core.sessions import MemorySessions, Session
+from graphs.self_analysis.coach import Coach
+from graphs.self_analysis.dialogue import line
+from graphs.self_analysis.graph import build_graph
+from graphs.self_analysis.schemas import Step
+
+SPARE_TURNS = 2
+"""How many turns a step may take beyond the student's answers, before it is skipped."""
+
+Script = Mapping[str, Sequence[str]]
+"""A student's answers, by step."""
+
+_SERVER_FAULTS = ("rejected", "unreachable")
+
+
+async def score_coach(deps: Deps, *, students: int | None, steps: int | None, progress: Callable[[str], None]) -> Json:
+    """The scores of each of the first `students` in their first `steps`, and the total."""
+    data, graph, visits = prompts.table("evaluation/students.yaml"), build_graph(), list[_Visit]()
+    today: date = data["today"]
+    for name, answers in [*data["students"].items()][:students]:
+        visit = _Visit(name, dict([*answers.items()][:steps]), data["nothing_more"], progress)
+        own = replace(deps, sessions=MemorySessions(), today=lambda: today, on_trace=visit.turns.append)
+        await visit.run(Coach(graph, own))
+        visits.append(visit)
+    return {"students": {visit.name: _score(visit) for visit in visits}, "total": _score(*visits)}
+
+
+@dataclass
+class _Visit:
+    name: str
+    script: Script
+    nothing_more: str
+    progress: Callable[[str], None]
+    turns: list[Call] = field(default_factory=list)
+    faults: list[str | None] = field(default_factory=list)
+    """What went wrong in each turn, if anything."""
+    completed: int = 0
+
+    async def run(self, coach: Coach) -> None:
+        session = await coach.start("interview")
+        for step in Step:
+            if step in self.script:
+                session = await self._tell(coach, session, step)
+            if session.current_step == step:
+                session = await coach.skip(session.id, step)
+        self.completed = sum(session.steps[step]["complete"] for step in self.script if step in session.steps)
+
+    async def _tell(self, coach: Coach, session: Session, step: Step) -> Session:
+        answers = deque([*self.script[step], *[self.nothing_more] * SPARE_TURNS])
+        for number in range(1, len(answers) + 1):
+            if session.current_step != step:
+                break
+            try:
+                session = (await coach.answer(session.id, answers[0])).session
+            except ModelFaultError as error:
+                self._count(error)
+            else:
+                self.faults.append(None)
+                answers.popleft()
+            outcome = self.faults[-1] or "answered"
+            self.progress(f"{self.name} {step} turn {number}: {outcome} ({self.turns[-1]['seconds']:.1f} s)")
+        return session
+
+    def _count(self, error: ModelFaultError) -> None:
+        # Some servers fail on a single reply that they cannot parse. Twice running, it is the server or its settings.
+        if error.fault in _SERVER_FAULTS and self.faults[-1:] == [error.fault]:
+            raise AyumiError("model", error.message.removeprefix(line("model_failed")).strip(" ()")) from None
+        self.faults.append(error.fault)
+
+
+def _score(*visits: _Visit) -> Json:
+    turns = [turn for visit in visits for turn in visit.turns]
+    calls = [*_every(turns)]
+    return {
+        "steps": sum(len(visit.script) for visit in visits),
+        "completed": sum(visit.completed for visit in visits),
+        "turns": len(turns),
+        **{key: sum(call.get("details", {}).get(key, 0) for call in calls) for key in ("first_try", "inventions")},
+        "faults": dict(Counter(fault for visit in visits for fault in visit.faults if fault)),
+        "calls": sum(call["kind"] == "model" for call in calls),
+        "input_tokens": sum(turn["input_tokens"] for turn in turns),
+        "output_tokens": sum(turn["output_tokens"] for turn in turns),
+        "seconds": round(sum(turn["seconds"] for turn in turns), 2),
+    }
+
+
+def _every(calls: Sequence[Call]) -> Iterator[Call]:
+    for call in calls:
+        yield call
+        yield from _every(call["calls"])
