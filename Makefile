@@ -13,12 +13,9 @@ test: .venv/installed-dev
 test-live: .venv/installed-dev  ## One turn against the model that the environment names.
 	$(BIN)/pytest -m live -s
 
-bench: .venv/installed-dev  ## Needs Node and npm, to run @aigne/core beside it.
+bench: .venv/installed-dev  ## Needs Postgres, and Node and npm to run @aigne/core beside it.
 	npm install --prefix benchmarks --no-package-lock --ignore-scripts --silent
-	$(BIN)/python benchmarks/teams.py
-	$(BIN)/python benchmarks/router.py
-	$(BIN)/python benchmarks/scope.py
-	$(BIN)/python -m benchmarks.durability
+	$(BIN)/python -m benchmarks $(ARGS)
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check

@@ -6,7 +6,6 @@ from app.settings import read_settings
 from app.wiring import open_services
 from graphs.catalog import Catalog
 from graphs.core.frame import Frame
-from graphs.core.scope import Json
 from graphs.teams.state import Node, TeamGraph, TeamState, Update, compiled, new_graph
 
 
@@ -27,13 +26,10 @@ def _served(name: str) -> TeamGraph:
     settings = read_settings()
     agent = Catalog(settings.agents_dir, settings.skills_dir)[name]
 
-    async def call(values: Json) -> Update:
-        async with open_services(settings) as services:
-            result = await agent.arun(values, deps=services.deps)
-        return {"values": result.output, "output": result.output, "record": [result.record]}
-
     async def run(state: TeamState, frame: Frame) -> Update:
-        return await call(state["values"])
+        async with open_services(settings) as services:
+            result = await agent.arun(state["values"], deps=services.deps)
+        return {"values": result.output, "output": result.output, "record": [result.record]}
 
     nodes = [Node(name, run, lambda: agent.graph)]
     return compiled(new_graph(nodes).add_edge(START, name).add_edge(name, END), nodes, name)

@@ -1,74 +1,74 @@
 """The router's accuracy on the labelled requests in tests/data, and its speed beside one step of LangGraph."""
 
 import asyncio
-import json
 import statistics
 import time
-from pathlib import Path
-from typing import TypedDict
 
 from langgraph.graph import START, StateGraph
 
+from benchmarks.table import Row
 from graphs.catalog import Catalog
-
-DATA = Path(__file__).parents[1] / "tests" / "data"
-
-
-class Text(TypedDict):
-    text: str
+from graphs.core import Scope
+from tests.support.students import cases
 
 
-def rows(*names):
-    return [json.loads(line) for name in names for line in (DATA / name).read_text(encoding="utf-8").splitlines()]
-
-
-def share(flags):
+def share(what, flags, **target):
     flags = list(flags)
-    return f"{sum(flags)}/{len(flags)} ({sum(flags) / len(flags):.0%})"
+    return Row(what, f"{sum(flags)} / {len(flags)}", sum(flags) / len(flags), **target)
 
 
-async def accuracy(router, title, cases):
-    decided = [(case, await router.route(case["text"])) for case in cases]
-    singles = [(case, decision) for case, decision in decided if "agent" in case]
-
-    def right(wanted):
-        return share((d["agent"] or "none") == case["agent"] for case, d in singles if wanted(case, d))
-
+async def accuracy(router, title, labelled):
+    decided = [(case, await router.route(case["text"])) for case in labelled]
+    singles = [(case.get("lang"), d, (d["agent"] or "none") == case["agent"]) for case, d in decided if "agent" in case]
     plans = ([step["agent"] for step in d["plan"]] == case["agents"] for case, d in decided if "agents" in case)
-    print(f"{title}\n  right {right(lambda case, d: True)}")
-    for language in sorted({case["lang"] for case, _ in singles if "lang" in case}):
-        print(f"  right in {language} {right(lambda case, d, language=language: case['lang'] == language)}")
-    print(f"  right at confidence 0.85 or more {right(lambda case, d: d['confidence'] >= 0.85)}")
-    print(f"  exact plans {share(plans)}\n  single requests split {share(len(d['plan']) > 1 for _, d in singles)}")
+    languages = sorted({language for language, _, _ in singles if language})
+    return [
+        share(f"{title}: right", (right for _, _, right in singles), at_least=0.8),
+        *(
+            share(f"{title}: right in `{one}`", (r for own, _, r in singles if own == one), at_least=0.75)
+            for one in languages
+        ),
+        share(
+            f"{title}: right at confidence 0.85", (r for _, d, r in singles if d["confidence"] >= 0.85), at_least=0.9
+        ),
+        share(f"{title}: exact plans", plans, at_least=0.65),
+        share(f"{title}: single requests split", (len(d["plan"]) > 1 for _, d, _ in singles), at_most=0.05),
+    ]
 
 
-async def median(call, texts):
+async def median_ms(call, inputs):
     times = []
-    for text in texts:
+    for input in inputs:
         started = time.perf_counter()
-        await call(text)
+        await call(input)
         times.append(time.perf_counter() - started)
-    return statistics.median(times)
+    return statistics.median(times) * 1000
 
 
-async def main():
-    async def nothing(state):
-        return {}
+async def nothing(state):
+    return {}
 
-    router, cases = Catalog().router, rows("routing.jsonl", "routing-multi.jsonl")
-    await accuracy(router, "Held-out requests", cases)
-    await accuracy(router, "Development requests", rows("routing-hard.jsonl"))
-    texts, empty = (
-        [case["text"] for case in cases],
-        StateGraph(Text).add_node(nothing).add_edge(START, "nothing").compile(),
+
+async def everything():
+    router, held_out = Catalog().router, cases("routing.jsonl") + cases("routing-multi.jsonl")
+    rows = await accuracy(router, "Held out", held_out) + await accuracy(
+        router, "Development", cases("routing-hard.jsonl")
     )
-    decision, step = await median(router.route, texts), await median(lambda text: empty.ainvoke({"text": text}), texts)
-    print(f"A decision: {decision * 1000:.2f} ms, {decision / step:.2f} times an empty one-node graph")
-    for word in ("リネーム名前変更", "fix it and "):
-        short, long = [
-            await median(router.route, [(str(n) + word * size)[:size] for n in range(9)]) for size in (10**4, 10**5)
-        ]
-        print(f"100,000 characters of {word!r}: {long / short:.1f} times the time of 10,000 ({long * 1000:.0f} ms)")
+    empty = StateGraph(Scope).add_node(nothing).add_edge(START, "nothing").compile()
+    ours, step = (
+        await median_ms(router.route, [c["text"] for c in held_out]),
+        await median_ms(empty.ainvoke, [{}] * 200),
+    )
+    short, long = [
+        await median_ms(router.route, [f"{n}{'リネーム名前変更' * size}"[:size] for n in range(9)])
+        for size in (10**4, 10**5)
+    ]
+    return [
+        *rows,
+        Row("A decision, without storage / an empty graph", f"{ours:.2f} / {step:.2f} ms", ours / step),
+        Row("A request of 100,000 / 10,000 characters", f"{long:.1f} / {short:.1f} ms", long / short, 13),
+    ]
 
 
-asyncio.run(main())
+def measure():
+    return asyncio.run(everything())

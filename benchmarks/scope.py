@@ -14,6 +14,7 @@ from langchain_core.messages import AIMessage, convert_to_openai_messages
 from langchain_core.outputs import ChatGeneration, ChatResult
 
 from app.telemetry import mask
+from benchmarks.table import Row
 from graphs.catalog import Catalog
 from graphs.core import Deps
 from graphs.teams import FunctionAgent, Supervisor
@@ -59,9 +60,18 @@ async def disclosure(folder):
     first = loaded.invoke(messages, tools=[reply])
     alone = loaded.sent
     loaded.invoke([*messages, first, {"role": "tool", "content": prose(2_000), "tool_call_id": "1"}], tools=[reply])
-    print(f"20 skills, one used and a page of it read: about {disclosed.sent // 4:,} prompt tokens in 4 calls")
-    print(f"  {1 - disclosed.sent / loaded.sent:.0%} fewer than the same work with every body loaded (2 calls)")
-    print(f"  {1 - disclosed.sent / alone:.0%} fewer than one call with every body loaded")
+    return [
+        Row(
+            f"Prompt with 20 skills / {what}",
+            f"{disclosed.sent:,} / {size:,} characters",
+            disclosed.sent / size,
+            target,
+        )
+        for what, size, target in (
+            ("the same work with all loaded", loaded.sent, 0.2),
+            ("one call with all loaded", alone, None),
+        )
+    ]
 
 
 async def memory():
@@ -74,7 +84,12 @@ async def memory():
         if run in (RUNS // 10, RUNS):
             gc.collect()
             blocks.append(sys.getallocatedblocks())
-    print(f"Live memory blocks after {RUNS:,} supervised runs / after {RUNS // 10:,}: {blocks[1] / blocks[0]:.4f}")
+    return Row(
+        "Live memory after 10,000 / 1,000 supervised runs",
+        f"{blocks[1]:,} / {blocks[0]:,} blocks",
+        blocks[1] / blocks[0],
+        1.01,
+    )
 
 
 def masking():
@@ -99,11 +114,12 @@ def masking():
         "学校へ行く。",
     ]
     growth = max(seconds(p * (10**5 // len(p))) / seconds(p * (10**4 // len(p))) for p in pieces)
-    print(f"Masking 100,000 characters / 10,000, at worst over {len(pieces)} awkward texts: {growth:.1f}")
+    return Row("Masking 100,000 / 10,000 characters", f"the worst of {len(pieces)} awkward texts", growth, 13)
 
 
-random.seed(1)
-with tempfile.TemporaryDirectory() as scratch:
-    asyncio.run(disclosure(Path(scratch)))
-masking()
-asyncio.run(memory())
+def measure():
+    random.seed(1)
+    with tempfile.TemporaryDirectory() as folder:
+        yield from asyncio.run(disclosure(Path(folder)))
+    yield asyncio.run(memory())
+    yield masking()

@@ -10,16 +10,10 @@ import time
 import tracemalloc
 from collections.abc import Callable, Iterator
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
+from benchmarks.table import Row
 from graphs.teams import TeamAgent
-
-
-class Row(NamedTuple):
-    what: str
-    figures: str
-    ratio: float
-    target: float
 
 
 async def noop(_: dict[str, Any]) -> dict[str, Any]:
@@ -99,8 +93,6 @@ def beside_an_ideal_pool(width: int = 32) -> Iterator[Row]:
         yield Row(f"Uneven items, {kind}: wall / ideal pool", f"{wall:.2f} / {ideal:.2f} s", wall / ideal, 1.15)
 
 
-if __name__ == "__main__":
-    print("| Measure | Figures | Ratio | Target |\n|---|---|---|---|")
-    for row in (row for group in (beside_aigne, growth, beside_an_ideal_pool) for row in group()):
-        verdict = "" if row.ratio <= row.target else " (missed)"
-        print(f"| {row.what} | {row.figures} | {row.ratio:.2f} | ≤ {row.target:g}{verdict} |", flush=True)
+def measure() -> Iterator[Row]:
+    for group in (beside_aigne, growth, beside_an_ideal_pool):
+        yield from group()

@@ -12,13 +12,15 @@ from pathlib import Path
 import prompts
 from graphs.core.agent import Agent
 from graphs.core.errors import AyumiError, AyumiWarning
-from graphs.router import Router
+from graphs.router.agent import Router
 from graphs.skills import load_skill
 from graphs.skills.manifest import find_manifests, manifest_in, read_manifest
 from graphs.teams.files.document import read_document
 from graphs.teams.files.loader import YAML, load_agent
 from graphs.teams.files.project import Project
 from graphs.teams.files.spec import nearest
+
+__all__ = ["Catalog"]
 
 _SCHEMA_TYPES = ("object", "array", "string", "number", "integer", "boolean")
 

@@ -59,7 +59,7 @@ def deps(model):
 def postgres():
     server = Postgres()
     yield server
-    server.remove()
+    server.close()
 
 
 @pytest.fixture(params=["sqlite", "postgres"])

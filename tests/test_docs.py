@@ -4,9 +4,9 @@ import sys
 
 import pytest
 
-from tests.support.programs import ROOT
+from tests.support.programs import ROOT, ayumi
 
-PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+PAGES = [*sorted(ROOT.glob("README*.md")), *sorted(ROOT.glob("docs/*.md"))]
 EXAMPLES = {
     f"{page.name}-{number}": code
     for page in PAGES
@@ -24,3 +24,16 @@ def test_an_example_runs(code):
 def test_links_lead_somewhere(page):
     targets = re.findall(r"\]\((?!http)([^)#]+)", page.read_text(encoding="utf-8"))
     assert [target for target in targets if not (page.parent / target).exists()] == []
+
+
+def test_the_diagrams_are_the_graphs_own():
+    page = (ROOT / "docs" / "architecture.md").read_text(encoding="utf-8")
+    diagrams = dict(re.findall(r"<!-- ayumi graph (\S+) -->\n```mermaid\n(.*?)```", page, re.DOTALL))
+    assert diagrams == {name: ayumi("graph", name).stdout for name in ("self-analysis", "router")}
+
+
+def test_the_yaml_examples_load(write):
+    for name in ("router.md", "scope.md"):
+        (example,) = re.findall(r"```yaml\n(.*?)```", (ROOT / "docs" / name).read_text(encoding="utf-8"), re.DOTALL)
+        result = ayumi("check", write({"agent.yaml": example}))
+        assert (result.returncode, result.stderr) == (0, "")

@@ -42,6 +42,8 @@ class Access:
             self._check_host(_host(request))
         cookie = request.cookies.get(STUDENT_COOKIE)
         student = await self.logins.student(cookie) if cookie else None
+        if student and request.headers.get("x-student", student.id) != student.id:
+            raise AyumiError("unauthorized", "別の人がサインインしました。このタブは閉じてください。")
         if student and (_STUDENTS.fullmatch(path) or _OPEN.fullmatch(path)):
             return Caller(student.tenant, student=student)
         if _STUDENTS.fullmatch(path):

@@ -1,6 +1,7 @@
 """The web application, and serving it."""
 
 import asyncio
+import gc
 import socket
 from collections.abc import Callable
 from contextlib import AsyncExitStack, closing
@@ -85,6 +86,7 @@ async def serve(
         server = uvicorn.Server(config)
         app.state.is_stopping = lambda: server.should_exit
         async with working(settings, app.state.runs, gateway.deps, gateway.catalog) if worker else AsyncExitStack():
+            gc.freeze()  # What has been imported lives for ever, and a full collection would walk it all.
             announce(f"http://{f'[{host}]' if ':' in host else host}:{listener.getsockname()[1]}", services)
             serving = asyncio.create_task(server.serve([listener]))
             serving.add_done_callback(lambda _: stopping.set())

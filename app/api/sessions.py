@@ -87,8 +87,10 @@ async def hints(id: SessionId, step: str, body: Edit, coach: CoachOfRequest) -> 
     """What the rubric says of a card that is being edited. Nothing is stored."""
     await coach.get(id)
     limited(as_text(chat := clean_all(body.chat)), MAX_MESSAGE_LENGTH)
-    # Saving sorts the timeline and works out the score.
-    found = (v for v in check(CARDS[step_named(step)], chat) if v.path != ("uniq_score",))
+    # Saving sorts the timeline and works out the score, and two lists may stay empty.
+    found = (
+        v for v in check(CARDS[step_named(step)], chat) if v.path not in (("uniq_score",), ("tips",), ("alt_taglines",))
+    )
     found = (v for v in found if (v.path, v.severity) != (("timeline",), "hard"))
     return {
         "hints": [{"path": ".".join(map(str, v.path)), "message": v.message, "severity": v.severity} for v in found]

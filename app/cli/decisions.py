@@ -10,7 +10,7 @@ from rich.text import Text
 
 from graphs.core.scope import Json
 from graphs.core.text import clean
-from graphs.router import Decision
+from graphs.router.decision import Decision
 
 BAR_LENGTH = 20
 NO_AGENT = "(no agent)"

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from graphs.self_analysis.cards import MOODS, Card
+from graphs.self_analysis.cards import MOODS, Card, mood_of
 
 
 class Point(NamedTuple):
@@ -30,11 +30,11 @@ class Chart:
 
 def motivation_chart(card: Card) -> Chart:
     """Only the student's own ratings are drawn. Without any, the grid is left for a pencil."""
-    events, moods, levels = card["chat"]["timeline"] or [], card.get("moods", {}), sorted(MOODS, reverse=True)
-    rated = [(place, moods[event["event"]]) for place, event in enumerate(events) if event["event"] in moods]
+    events, levels = card["chat"]["timeline"] or [], sorted(MOODS, reverse=True)
+    rated = [(place, mood) for place, event in enumerate(events) if (mood := mood_of(card, event)) is not None]
     return Chart(
         "モチベーショングラフ",
-        "本人がつけた、そのときのやる気" if rated else "未記入です。「自分史」を直す画面でつけるか、手で書き込めます",
+        "本人がつけた、そのときのやる気" if rated else "そのときのやる気の高さを書き込みましょう",
         [str(event["year"] or "？") for event in events],
         [MOODS[level] for level in levels],
         [Point(place + 1, place, levels.index(mood)) for place, mood in rated],

@@ -47,15 +47,15 @@ class Part:
     """Empty for a step that is complete."""
     blocks: Sequence[Lead | Facts | Table | Chart]
     step: Step | None = None
+    stale: bool = False
     note: str = ""
 
 
 def sheet_parts(session: Session, cover: Cover) -> Iterator[Part]:
     for section in outline(session):
         status = "" if section.status == "complete" else section.status_text
-        note = "前のステップを直したため、見直しが必要かもしれません。" * section.card["stale"]
         started = any(row.values for group in section.groups for row in group)
-        yield Part(section.title, status, [*_blocks(section)] if started else [], section.step, note)
+        yield Part(section.title, status, [*_blocks(section)] if started else [], section.step, section.card["stale"])
     yield Part(
         f"{PURPOSES[cover.purpose].essay}の骨組み",
         "",

@@ -16,6 +16,7 @@ from app.reports.sheet import Cover, Facts, Lead, Part, Table
 
 FONT = "游ゴシック"
 WIDTH_MM = 178
+MAX_ROWS_TOGETHER = 6
 ACCENT, WARM, MUTED, TINT = "1D6B55", "7A4B00", "5A6762", "E5F1EC"
 
 
@@ -26,7 +27,8 @@ def word_sheet(parts: Iterable[Part], cover: Cover, statement: str) -> bytes:
     for part in parts:
         document.add_heading(f"{part.title}　― {part.status}" if part.status else part.title, 1)
         if part.note:
-            _run(document.add_paragraph(), part.note, MUTED)
+            _run(note := document.add_paragraph(), part.note, MUTED)
+            note.paragraph_format.keep_with_next = True
         for block in part.blocks:
             _add(document, block)
     document.add_heading("先生からのコメント", 1)
@@ -65,7 +67,8 @@ def _add(document: Any, block: Lead | Facts | Table | Chart) -> None:
             for cells, row in zip(_grid(document, [27, 73], len(rows)).rows, rows, strict=True):
                 _heading(cells.cells[0], row.label)
                 values = [Value(f"「{value.text}」", None) for value in row.values] if quoted else row.values
-                _write(cells.cells[1].paragraphs[0], values, "\n" if quoted else "／")
+                blank = Value("（ここは自分で書き足します）" if quoted else "未記入", None)
+                _write(cells.cells[1].paragraphs[0], values or [blank], "\n" if quoted else "／")
         case Table():
             _table(document, block)
         case Chart():
@@ -76,6 +79,7 @@ def _add(document: Any, block: Lead | Facts | Table | Chart) -> None:
 
 def _table(document: Any, table: Table) -> None:
     head, *body = _grid(document, [*table.columns.values()], len(table.rows) + 1).rows
+    head._tr.get_or_add_trPr().append(OxmlElement("w:tblHeader"))
     for cell, title in zip(head.cells, table.columns, strict=True):
         _heading(cell, title)
     for cells, entry in zip(body, table.rows, strict=True):
@@ -107,7 +111,7 @@ def _grid(document: Any, percents: Sequence[float], rows: int) -> Any:
     for place, row in enumerate(table.rows, 1):
         row._tr.get_or_add_trPr().append(OxmlElement("w:cantSplit"))
         for cell in row.cells:
-            cell.paragraphs[0].paragraph_format.keep_with_next = place < rows
+            cell.paragraphs[0].paragraph_format.keep_with_next = place < rows <= MAX_ROWS_TOGETHER
     return table
 
 

@@ -4,7 +4,7 @@ import csv
 import io
 import re
 import zipfile
-from itertools import islice
+from itertools import islice, pairwise
 from typing import NamedTuple
 
 from graphs.core.errors import AyumiError
@@ -17,9 +17,10 @@ MAX_ROWS, MAX_COLUMNS, MAX_NAME_LENGTH = 2_000, 50, 50
 _HEADINGS = {
     "number": "出席番号|名簿番号|番号|番|no|number|#",
     "id": "学籍番号|生徒番号|学生番号|受験番号|(?:student)?id",
-    "name": "(?:生徒|学生|児童)?(?:氏名|名前)|(?:生徒|学生)名?|お名前|なまえ|ニックネーム|呼び名|表示名"
+    "name": "(?:生徒|学生|児童)?(?:漢字)?(?:氏名|名前)(?:漢字)?"
+    "|(?:生徒|学生)名?|お名前|なまえ|ニックネーム|呼び名|表示名"
     "|(?:full|nick|student)?name",
-    "family": "姓|名字|苗字|lastname",
+    "family": "姓|氏|名字|苗字|lastname",
     "given": "名|firstname",
     "kana": "ふりがな|フリガナ|よみがな|カナ",
     "group": "組|クラス|学級|class",
@@ -27,8 +28,10 @@ _HEADINGS = {
 _NUMBER = re.compile(r"([A-Za-z]{0,3}\d[\dA-Za-z-]{0,15}?)(?:\.0*|番)?")
 _NUMBERED_NAME = re.compile(r"(\d{1,8})(?:番|[.．]|\s)\s*(\D.*)")
 _NO_STUDENT = re.compile(
-    r"名簿|一覧|年度|\d年\s*\w組|担任|^(?:合計|計|男子?|女子?)(?:$|[\s:\d])|^以上$|^total\b|^[※#]|^sep=", re.IGNORECASE
+    r"名簿|一覧|年度|学校$|\d年\s*\w組|担任|^(?:合計|計|在籍|男子?|女子?)(?:$|[\s:\d])|^以上$|^total\b|^※|^#\s|^sep=",
+    re.IGNORECASE,
 )
+_NO_NAME = re.compile(r"男子?|女子?|[A-Za-z]組?|\w{1,2}組|\d年.{0,4}|.{0,6}年度")
 
 Table = list[list[str]]
 
@@ -39,7 +42,7 @@ class Entry(NamedTuple):
 
     @property
     def label(self) -> str:
-        return " ".join(filter(None, (self.number and f"{self.number}番", self.name)))
+        return " ".join(filter(None, (self.number + "番" * (0 < len(self.number) <= 4), self.name)))
 
 
 def read_roster(data: bytes) -> list[Entry]:
@@ -85,19 +88,30 @@ def _lines(data: bytes) -> Table:
 def _entries(table: Table) -> list[Entry]:
     rows = [cells for row in table if any(cells := [" ".join(clean(cell).split()) for cell in row])]
     # Under a title, a row such as 「クラス, 3年2組」 also looks like headings, but has fewer of them.
-    headed = [(len(found), -place, found) for place, row in enumerate(rows[:10]) if (found := _columns(row))]
-    if headed:
-        _, place, columns = max(headed)
-        rows = [row for row in rows[1 - place :] if not _columns(row)]
-    rows = [row for row in rows if not _NO_STUDENT.search(fold(next(filter(None, row))))]
+    headed = [(len(found), -place) for place, row in enumerate(rows[:10]) if (found := _columns(row))]
     if not headed:
         return _without_headings(rows)
-    records = [{role: row[place] for role, place in columns.items() if place < len(row)} for row in rows]
-    several_groups = len({row.get("group") for row in records} - {"", None}) > 1
-    entries = [_entry(row, several_groups) for row in records]
-    # A form has numbered rows to spare, and a note may stand under the last student.
-    named = [entry for entry in entries if entry.name]
-    return named or [entry for entry in entries if entry.number]
+    head, *body = rows[-max(headed)[1] :]
+    # A long roster is often folded into blocks, side by side.
+    first = head[min(_columns(head).values())]
+    starts = [place for place, title in enumerate(head) if title == first]
+    blocks = [slice(start, end) for start, end in pairwise([0, *starts[1:], MAX_COLUMNS])]
+    return [entry for block in blocks for entry in _under_headings(_columns(head[block]), [row[block] for row in body])]
+
+
+def _under_headings(columns: dict[str, int], rows: Table) -> list[Entry]:
+    records = [
+        {role: row[place] for role, place in columns.items() if place < len(row)} for row in rows if not _columns(row)
+    ]
+    records = [record for record in records if not _NO_STUDENT.search(fold(record.get("number", "")))]
+    several_groups = len({record.get("group") for record in records} - {"", None}) > 1
+    entries = [
+        entry for record in records if not _NO_STUDENT.search(fold((entry := _entry(record, several_groups)).name))
+    ]
+    if any(entry.number for entry in entries):  # A line with a reading and no number belongs to the name beside it.
+        entries = [entry for entry in entries if entry.number or not re.fullmatch(r"[ぁ-ヿｦ-ﾟ ]+", entry.name)]
+    # A form has numbered rows to spare.
+    return [entry for entry in entries if entry.name] or [entry for entry in entries if entry.number]
 
 
 def _columns(row: list[str]) -> dict[str, int]:
@@ -121,15 +135,26 @@ def _without_headings(rows: Table) -> list[Entry]:
     rows = [[cell for cell in row if cell] for row in rows]
     if len(rows) == 1 and len(rows[0]) > 2 and len({bool(_number(cell)) for cell in rows[0]}) == 1:
         rows = [[cell] for cell in rows[0]]  # Everyone on one line.
+    rows = [
+        row
+        for row in rows
+        if not _NO_STUDENT.search(fold(row[0])) or (len(row) > 2 and _NO_NAME.fullmatch(fold(row[0])))
+    ]
     return [*map(_guessed, rows)]
 
 
 def _guessed(row: list[str]) -> Entry:
     """The name is the first cell that is no number, and the number is the last before it: 学年, 組, 番号, 氏名."""
+    row = [cell for cell in row if not _NO_NAME.fullmatch(fold(cell))] or row
     place = next((place for place, cell in enumerate(row) if not _number(cell)), len(row))
     if place == 0 and (both := _NUMBERED_NAME.fullmatch(row[0])):
         return Entry(_number(both[1]), both[2])
-    return Entry(_number(row[place - 1] if place else row[-1]), "".join(row[place : place + 1]))
+    is_split = (
+        len(row) > place + 1
+        and re.fullmatch(r"[一-鿿々]{1,3}", row[place])
+        and re.fullmatch(r"\D{1,4}", row[place + 1])
+    )
+    return Entry(_number(row[place - 1] if place else row[-1]), " ".join(row[place : place + 1 + bool(is_split)]))
 
 
 def _number(cell: str) -> str:

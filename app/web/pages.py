@@ -11,7 +11,7 @@ from app.models import provider_of
 from app.reports.formats import sheet_values
 from app.reports.outline import outline, section
 from app.web.rendering import go_to, page
-from graphs.self_analysis.cards import MOODS
+from graphs.self_analysis.cards import MOODS, mood_of
 from graphs.self_analysis.dialogue import line
 from graphs.self_analysis.graph import Mode, default_mode
 from graphs.self_analysis.rubric import step_named
@@ -52,7 +52,7 @@ async def chat(request: Request, id: SessionId, coach: CoachOfRequest, gateway: 
 @router.get("/s/{session_id}/edit/{step}")
 async def edit(request: Request, id: SessionId, step: str, coach: CoachOfRequest) -> Response:
     shown = section(session := await coach.get(id), step_named(step))
-    form = {"section": shown, "fields": CARDS[shown.step], "skills": line("skills"), "moods": MOODS}
+    form = {"section": shown, "fields": CARDS[shown.step], "skills": line("skills"), "moods": MOODS, "mood_of": mood_of}
     return page(request, "edit.html", mode=session.mode, **form, **_paths(request))
 
 

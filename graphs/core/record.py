@@ -31,7 +31,7 @@ class Call(TypedDict):
     item: NotRequired[int]
     """The index of the item, for a call made in an iteration."""
     details: NotRequired[dict[str, Any]]
-    """A model's `provider` and `finish_reasons`; a disclosure's `skill`, `level` and `resource`."""
+    """A model's `provider`, `finish_reasons`; a disclosure's `skill`, `level` and `resource`; a coach step's counts."""
     content: NotRequired[dict[str, Any]]
     """The `input` and `output` of a model or tool, only when Deps asks for them."""
 

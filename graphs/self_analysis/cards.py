@@ -29,7 +29,7 @@ class Card(TypedDict):
     edits: NotRequired[list[str]]
     """What the student typed into the card directly. It counts among their words."""
     moods: NotRequired[dict[str, int]]
-    """In HISTORY, the student's own rating of each event, by its name."""
+    """In HISTORY, the student's own rating of each event, by its year, a space and its name."""
     since: NotRequired[dict[str, str]]
     """In REFLECT, the day from which each milestone's `days` count."""
     progress: Json
@@ -88,8 +88,9 @@ def edited(step: Step, card: Card, changes: Json) -> Card:
     before = {dotted(path): value for path, _, value in leaves(CARDS[step], card["chat"])}
     after = {dotted(path): value for path, field, value in leaves(CARDS[step], new["chat"]) if field.role != "computed"}
     # A value that has only moved, as entries do when one is removed, keeps its source or its mark.
-    origins = {(_unnumbered(path), value): path for path, value in before.items()}
-    was = {path: path if before.get(path) == v else origins.get((_unnumbered(path), v)) for path, v in after.items()}
+    # So does one whose punctuation alone has changed.
+    origins = {_essence(path, value): path for path, value in before.items()}
+    was = {path: path if before.get(path) == v else origins.get(_essence(path, v)) for path, v in after.items()}
     return new | {
         "sources": {path: card["sources"][old] for path, old in was.items() if old in card["sources"]},
         "suggestions": [path for path, old in was.items() if old in card["suggestions"]],
@@ -110,15 +111,23 @@ def _changed(group: Group, old: Json | None, changes: Json) -> Json:
     return new
 
 
-def _unnumbered(path: str) -> str:
-    return "".join(part for part in path.split(".") if not part.isdigit())
+def _essence(path: str, value: Any) -> tuple[str, ...]:
+    return *(part for part in path.split(".") if not part.isdigit()), "".join(filter(str.isalnum, str(value)))
 
 
 def rated(card: Card, moods: Mapping[str, int]) -> Card:
     if not set(moods.values()) <= MOODS.keys():
         raise AyumiError("input_schema", f"A mood is a whole number from {min(MOODS)} to {max(MOODS)}.")
-    events = {event["event"] for event in card["chat"].get("timeline") or ()}
+    events = {_event_key(event) for event in card["chat"].get("timeline") or ()}
     return card | {"moods": {name: mood for name, mood in moods.items() if name in events}} if events else card
+
+
+def mood_of(card: Card, event: Json) -> int | None:
+    return card.get("moods", {}).get(_event_key(event))
+
+
+def _event_key(event: Json) -> str:
+    return f"{event['year'] or ''} {event['event']}".strip()
 
 
 def dated(card: Card, today: date) -> Card:

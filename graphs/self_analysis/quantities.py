@@ -1,6 +1,7 @@
 """Numbers as students write them: １２人, 十二名, 3万円, 半年, 令和5年, 高2."""
 
 from collections.abc import Iterator
+from functools import cache
 from typing import NamedTuple
 
 import regex
@@ -38,6 +39,9 @@ _QUANTITY = regex.compile(
     rf"|(?<![A-Za-z])(?P<number>{_NUMERAL}(?:{_NUMERAL}|[万億]){{0,12}}) ?(?P<unit>{_ANY_UNIT})?",
     regex.ASCII,
 )
+_BULLET = regex.compile("[①-⑳]")
+_SCHOOL_IN_KANA = regex.compile(r"(しょう|ちゅう|こう|だい)(?=[1-6](?!\d))")
+_WORD = regex.compile("|".join(_WORDS))
 
 
 class Quantity(NamedTuple):
@@ -54,9 +58,8 @@ class Quantity(NamedTuple):
 
 def plain(text: str) -> str:
     """The form of a text that `quantities` reads. Circled numbers are bullets, not amounts."""
-    text = fold(regex.sub(r"[①-⑳]", " ", text))
-    text = regex.sub(r"(しょう|ちゅう|こう|だい)(?=[1-6](?!\d))", lambda school: _SCHOOLS_IN_KANA[school[0]], text)
-    return regex.sub("|".join(_WORDS), lambda word: _WORDS[word[0]], text)
+    text = _SCHOOL_IN_KANA.sub(lambda school: _SCHOOLS_IN_KANA[school[0]], fold(_BULLET.sub(" ", text)))
+    return _WORD.sub(lambda word: _WORDS[word[0]], text)
 
 
 def quantities(text: str, *, generous: bool = False) -> Iterator[Quantity]:
@@ -64,7 +67,7 @@ def quantities(text: str, *, generous: bool = False) -> Iterator[Quantity]:
     for match in _QUANTITY.finditer(text):
         number, written = match["number"], match["unit"] or ""
         value = 1 if number == "元" else _value(number)
-        unit = next((unit for unit, spelling in _UNITS.items() if regex.fullmatch(spelling, written)), "")
+        unit = _standard(written)
         if match["era"]:
             value, unit = _ERAS[match["era"]] + value, YEAR
         elif match["school"]:
@@ -86,7 +89,14 @@ def year_within_school(grade: float) -> float:
     return grade - max(start for start in _SCHOOLS.values() if start < grade)
 
 
+@cache
+def _standard(unit: str) -> str:
+    return next((standard for standard, spelling in _UNITS.items() if regex.fullmatch(spelling, unit)), "")
+
+
 def _value(number: str) -> float:
+    if number.isdecimal():
+        return float(number)
     total = group = digits = 0.0
     for part in regex.findall(r"\d+(?:\.\d+)?|.", number.replace(",", "")):
         if part in _MYRIADS:

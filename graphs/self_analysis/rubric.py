@@ -12,6 +12,11 @@ from graphs.self_analysis.schemas import Step, chat_fields
 Severity = Literal["missing", "hard", "soft"]
 """Something not said yet or too few of it; something wrong; or wording that a dictionary doubts."""
 
+_NUMBER_HINTS = {
+    "year": "西暦4けたの数字にしてください（例：2024）",
+    "days": "何日後かを数字で入れてください（例：30）",
+}
+
 
 @dataclass(frozen=True)
 class Violation:
@@ -61,7 +66,7 @@ def _demands(field: Field, value: Any) -> Iterator[tuple[str, Severity]]:
         case Number(role=role, low=low, high=high), _:
             whole = role != "computed"
             if type(value) not in ((int,) if whole else (int, float)) or not low <= value <= high:
-                yield f"{low}〜{high}の{'整数' if whole else '数'}にしてください", "hard"
+                yield _NUMBER_HINTS.get(role, f"{low}〜{high}の{'整数' if whole else '数'}にしてください"), "hard"
         case Group(), dict():
             pass
         case _:

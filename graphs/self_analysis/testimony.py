@@ -26,7 +26,9 @@ _PAST = regex.compile(r"[^。]*?((?<!い)た(?![いくめらりだ])|[いん]だ
 _FORM_UNITS = {"字", "段階", "語", "文", "行"}
 _DOSE_UNITS = {"", "個", "回", "分", "秒", "時間", "時", "日", "週", "か月", "年", "ページ", "人", "社", "校"}
 _LARGEST_RATING = 7
-_INSTITUTION = (
+_DISTINCTIVE = regex.compile(r"\p{Han}|[a-z0-9]")
+_LATIN = regex.compile(r"[A-Za-z][A-Za-z0-9]*")
+_INSTITUTION = regex.compile(
     r"高校|高等学校|中学校?|小学校|大学|学園|学院|保育園|幼稚園|病院|クリニック|銀行|新聞|商事|工業|株式会社|財団|杯"
 )
 _MOSTLY = 0.6
@@ -86,10 +88,9 @@ class Testimony:
 
     def stating(self, value: float, unit: str) -> str | None:
         """The latest sentence that states this year, or this many days."""
-        for sentence, _ in reversed(self._sentences):
-            for found in quantities(plain(sentence)):
-                if (found.value, found.unit) == (value, unit) or (unit == "日" and _same_span(found.days, value)):
-                    return sentence
+        for sentence, found in self._stated:
+            if (found.value, found.unit) == (value, unit) or (unit == "日" and _same_span(found.days, value)):
+                return sentence
         return None
 
     def ratings(self) -> Counter[float]:
@@ -130,6 +131,10 @@ class Testimony:
     @cached_property
     def _sentences(self) -> list[tuple[str, str]]:
         return [(sentence, comparable(sentence)) for sentence in sentences(self._text)]
+
+    @cached_property
+    def _stated(self) -> list[tuple[str, Quantity]]:
+        return [(sentence, found) for sentence, _ in self._sentences[::-1] for found in quantities(plain(sentence))]
 
     @cached_property
     def _text(self) -> str:
@@ -202,9 +207,9 @@ def _same_span(days: float | None, other: float | None) -> bool:
 def _is_name(word: Token, following: str) -> bool:
     if word.normal in _lexicon()["common"] or word.surface in _lexicon()["common"]:
         return False
-    if regex.fullmatch(r"[A-Za-z][A-Za-z0-9]*", word.surface):
+    if _LATIN.fullmatch(word.surface):
         return len(word.surface) > 1 and not word.surface.islower()
-    if word.pos == "名詞" and word.detail != "数詞" and regex.match(_INSTITUTION, following):
+    if word.pos == "名詞" and word.detail != "数詞" and _INSTITUTION.match(following):
         return True  # ひまわり病院
     if following.startswith(("ちゃん", "くん")) and word.pos == "名詞" and word.normal not in "婆爺兄姉父母赤":
         return True
@@ -231,9 +236,7 @@ def _content_words(text: str) -> list[_Word]:
             stems = {form[:-1] for form in forms} | {comparable(word.surface)} if inflected else forms
             # One or two kana would be found inside any sentence, so a short word is read with its neighbour.
             pairs = {comparable(a.reading + b.reading) for a, b in pairwise(parts[max(place - 1, 0) : place + 2])}
-            usable = {s for s in stems if regex.search(r"\p{Han}|[a-z0-9]", s) or len(s) > 2} | {
-                p for p in pairs if len(p) > 3
-            }
+            usable = {s for s in stems if _DISTINCTIVE.search(s) or len(s) > 2} | {p for p in pairs if len(p) > 3}
             words.append(_Word(usable | {comparable(word.surface)}, word.normal not in _lexicon()["generic"]))
     return words or [_Word({comparable(text)}, True)]
 

@@ -194,3 +194,11 @@ async def test_the_sheet_dates_milestones_and_shows_what_was_skipped(worksheet):
     word = docx.Document(io.BytesIO((await worksheet.http.get(f"{worksheet.path}/report?format=docx")).content))
     for text in (await worksheet.report("html"), word.element.xml):
         assert (text.count("スキップ"), "2026年10月31日" in text, "AIは使っていません" in text) == (5, True, True)
+
+
+async def test_a_tab_left_open_cannot_write_to_the_next_students_session(room, join):
+    ours = await room()
+    student = await join(ours.codes[0])
+    tab = {"X-Student": re.search(r'data-student="(\w+)"', (await student.http.get("/s/me")).text)[1]}
+    await student.http.post("/join", data={"code": ours.codes[1]})
+    assert (await student.http.post(f"{student.path}/turns", json={"content": "夢"}, headers=tab)).status_code == 401

@@ -68,7 +68,8 @@ def _command(arguments, env, cwd, files, program=None):
 
 
 class Postgres:
-    def __init__(self):
+    def __init__(self, durable=False):
+        self.fsync = "on" if durable else "off"
         self.bin = require("pg_ctl", beside=sorted(Path("/usr/lib/postgresql").glob("*/bin"))).resolve().parent
         self.folder, self.port = Path(tempfile.mkdtemp(prefix="ayumi-postgres-")), free_port()
         self.user = "nobody" if os.geteuid() == 0 else None  # Postgres refuses to run as root.
@@ -78,13 +79,13 @@ class Postgres:
         self.start()
 
     def start(self):
-        options = f"-p {self.port} -h 127.0.0.1 -k {self.folder} -c fsync=off"
+        options = f"-p {self.port} -h 127.0.0.1 -k {self.folder} -c fsync={self.fsync}"
         self._run("pg_ctl", "-D", "data", "-l", "log", "-o", options, "-w", "start")
 
     def crash(self):
         self._run("pg_ctl", "-D", "data", "-m", "immediate", "-w", "stop")
 
-    def remove(self):
+    def close(self):
         self.crash()
         shutil.rmtree(self.folder)
 

@@ -9,7 +9,8 @@ const MESSAGES = { model: "AIから返事を受け取れませんでした。書
 export async function call(method, path, body, headers = {}) {
   const response = await fetch(path, {
     method,
-    headers: { "Content-Type": "application/json", ...headers },
+    // A tab that one student left open must not write to the session of the next.
+    headers: { "Content-Type": "application/json", "X-Student": document.body.dataset.student, ...headers },
     body: body && JSON.stringify(body),
   }).catch(() => { throw new Error(OFFLINE); });
   if (response.ok) return response;

@@ -6,6 +6,8 @@ const { api, home } = form.dataset;
 const error = document.querySelector("#error");
 const parts = (element) => [...element.querySelectorAll(":scope > [data-kind]")];
 const control = (element) => element.querySelector("textarea, input, select");
+const ERAS = { 令和: 2018, R: 2018, 平成: 1988, H: 1988 };
+const DAYS = { "日?": 1, 週: 7, "[かカヶケ]月": 30, 年: 365 };
 let changed = false;
 let checks = 0;
 
@@ -24,13 +26,23 @@ function read(element, path, places) {
     return items.length || element.querySelector("[data-none]:checked") ? items : null;
   }
   const text = control(element).value.trim();
-  const digits = text.normalize("NFKC").match(/^(\d+)[年日]?$/);
-  return element.dataset.kind === "Number" && digits ? Number(digits[1]) : text || null;
+  return element.dataset.kind === "Number" && text ? number(text, element.dataset.name) : text || null;
+}
+
+// Text that is no number is sent as it is, for the server to say what is wrong.
+function number(text, name) {
+  const [, era, digits, unit] = text.normalize("NFKC").match(/^(令和|平成|R|H)?(\d+)\s*(.*)$/) ?? [];
+  if (name === "year" && digits && /^(年.*)?$/.test(unit)) return Number(digits) + (ERAS[era] ?? 0);
+  const days = Object.entries(DAYS).find(([pattern]) => new RegExp(`^(${pattern})間?後?$`).test(unit));
+  return digits && days ? digits * days[1] : text;
 }
 
 function card(places = new Map()) {
   const moods = [...form.querySelectorAll("[data-mood] select")].filter((select) => select.value);
-  const rated = (select) => [control(select.closest("[data-key]")).value.trim(), Number(select.value)];
+  const rated = (select) => {
+    const { year, event } = read(select.closest("[data-key]"), [], new Map()) ?? {};
+    return [`${year ?? ""} ${event}`, Number(select.value)];
+  };
   return { chat: read(parts(form)[0], [], places), moods: Object.fromEntries(moods.map(rated)) };
 }
 
@@ -87,9 +99,13 @@ form.addEventListener("submit", async (event) => {
   try {
     const nameless = [...form.querySelectorAll("[data-key]")].find((entry) => read(entry, [], new Map())?.[entry.dataset.key] === null);
     if (nameless) throw new Error(`「${control(nameless).ariaLabel}」が空の項目があります。書くか、その項目を消してください。`);
-    const session = await (await call("PUT", api, card())).json();
+    const { chat, moods } = card();
+    if (chat.gaps?.length && form.querySelector("[data-none]:checked")) throw new Error("課題を消すか、「いまは課題がない」のチェックを外してください。");
+    // Saving what has not changed would restart the step's questions. It only serves to confirm a stale card.
+    const session = changed || form.dataset.stale ? await (await call("PUT", api, { chat, moods })).json() : null;
+    if (changed && session.paused) throw new Error(`${session.question}\n\n入力した内容は、この画面に残っています。`);
     changed = false;
-    location.assign(!session.paused && document.referrer.includes("/sheet") ? document.referrer : home);
+    location.assign(document.referrer.includes("/sheet") ? document.referrer : home);
   } catch (failure) {
     error.textContent = failure.message;
   }

@@ -14,6 +14,10 @@ addEventListener("pageshow", ({ persisted }) => persisted && location.reload());
 const code = document.querySelector("#code");
 if (code) {
   sessionStorage.clear(); // The last student's unsent draft, if they did not sign out.
-  code.value = location.hash.slice(1); // From a slip's QR code.
-  history.replaceState(null, "", location.pathname);
+  const takeFromSlip = () => {
+    code.value = location.hash.slice(1) || code.value;
+    history.replaceState(null, "", location.pathname);
+  };
+  addEventListener("hashchange", takeFromSlip);
+  takeFromSlip();
 }

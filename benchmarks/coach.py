@@ -1,0 +1,119 @@
+"""How a turn's cost grows with the session, and an interview's cost beside stock `PlanAndExecute`."""
+
+import asyncio
+import json
+import sqlite3
+import statistics
+import tempfile
+import time
+import warnings
+from contextlib import closing
+
+from langchain_openai import ChatOpenAI
+
+from app.coach import SelfAnalysisOrchestrator
+from benchmarks.table import Row
+from benchmarks.wire import start_model
+from tests.support.model import reply, schema_name
+from tests.support.students import NURSE, STUDENTS, final
+
+PLAN = ["これまでの答えを読み返す", "カードに整理する", "次の質問を考え、JSONで答える"]
+
+
+class Model:
+    """Gives `card`, or a plan of three steps, and notes the size of each request."""
+
+    def __init__(self):
+        self.card, self.requests, self.sizes = reply().content, [], []
+
+    async def __call__(self, request):
+        self.requests.append(request)
+        self.sizes.append(
+            len(json.dumps([request.get(k) for k in ("messages", "tools", "response_format")], ensure_ascii=False))
+        )
+        if schema_name(request) == "plan":
+            return json.dumps({"steps": PLAN})
+        if "<END_OF_PLAN>" in request.get("stop", ()):
+            return "Plan:\n" + "\n".join(f"{number}. {step}" for number, step in enumerate(PLAN, 1))
+        return (
+            self.card
+            if schema_name(request)
+            else f'```\n{{"action": "Final Answer", "action_input": {json.dumps(self.card, ensure_ascii=False)}}}\n```'
+        )
+
+
+async def growth(coach, model, file):
+    def stored():
+        with closing(sqlite3.connect(file)) as database:
+            return database.execute(
+                "SELECT page_count * page_size FROM pragma_page_count, pragma_page_size"
+            ).fetchone()[0]
+
+    empty, answers = stored(), [text for texts in NURSE["answers"].values() for text in texts]
+    model.card, seconds, sizes = final(NURSE, "FUTURE", values=None).content, [], []
+    for number in range(200):
+        started = time.perf_counter()
+        await coach.run(
+            [{"role": "user", "content": f"{answers[number % len(answers)]}{'。' * (number // 10)}"}], "long"
+        )
+        seconds.append(time.perf_counter() - started)
+        sizes.append(stored() - empty)
+    early, late = (statistics.median(seconds[end - 10 : end]) * 1000 for end in (20, 200))
+    first, last = (statistics.mean(model.sizes[end - 10 : end]) for end in (20, 200))
+    return [
+        Row("Turn 200 / turn 20: time", f"{late:.1f} / {early:.1f} ms", late / early, 2),
+        Row("Turn 200 / turn 20: prompt", f"{last:,.0f} / {first:,.0f} characters", last / first, 2),
+        Row(
+            "Storage after 200 / 100 turns",
+            f"{sizes[199] // 1024} / {sizes[99] // 1024} KB",
+            sizes[199] / sizes[99],
+            2.2,
+        ),
+    ]
+
+
+async def beside_stock(coach, model, llm):
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore")
+        from langchain_experimental.plan_and_execute import PlanAndExecute, load_agent_executor, load_chat_planner
+
+        ours, theirs = [], []
+        for student in STUDENTS:
+            for step, answers in student["answers"].items():
+                for answer in answers:
+                    model.card, model.sizes = (final(student, step) if answer is answers[-1] else reply()).content, []
+                    await coach.run([{"role": "user", "content": answer}], student["id"])
+                    ours, model.sizes = ours + model.sizes, []
+                    # It is given the very instructions and dialogue that we sent.
+                    briefing = "\n".join(message["content"] for message in model.requests[-1]["messages"])
+                    executor = load_agent_executor(llm, [], include_task_in_prompt=True)
+                    await PlanAndExecute(planner=load_chat_planner(llm), executor=executor).ainvoke({"input": briefing})
+                    theirs += model.sizes
+    count = len(STUDENTS)
+    return [
+        Row(
+            "Model calls an interview / stock",
+            f"{len(ours) / count:.0f} / {len(theirs) / count:.0f}",
+            len(ours) / len(theirs),
+            0.5,
+        ),
+        Row(
+            "Prompt an interview / stock",
+            f"{sum(ours) // count:,} / {sum(theirs) // count:,} characters",
+            sum(ours) / sum(theirs),
+            0.5,
+        ),
+    ]
+
+
+async def both(folder):
+    server, env = await start_model(model := Model())
+    llm = ChatOpenAI(base_url=env["OPENAI_BASE_URL"], api_key="none", use_responses_api=False, disable_streaming=True)
+    with closing(server):
+        async with SelfAnalysisOrchestrator(database_url=f"sqlite:///{folder}/ayumi.db", model=llm) as coach:
+            return [*await growth(coach, model, f"{folder}/ayumi.db"), *await beside_stock(coach, model, llm)]
+
+
+def measure():
+    with tempfile.TemporaryDirectory() as folder:
+        return asyncio.run(both(folder))
