@@ -8,7 +8,7 @@ run: .venv/installed  ## Serve the coach. Pass options as ARGS="--port 8080".
 	$(BIN)/ayumi serve $(ARGS)
 
 test: .venv/installed-dev
-	$(BIN)/pytest --numprocesses=2 $(ARGS)
+	$(BIN)/pytest --numprocesses=3 --dist=worksteal $(ARGS)
 
 test-live: .venv/installed-dev  ## One turn against the model that the environment names.
 	$(BIN)/pytest -m live -s

@@ -45,19 +45,18 @@ class Model:
 async def growth(coach, model, file):
     def stored():
         with closing(sqlite3.connect(file)) as database:
-            return database.execute(
-                "SELECT page_count * page_size FROM pragma_page_count, pragma_page_size"
-            ).fetchone()[0]
+            return sum(len(line.encode()) for line in database.iterdump())
 
     empty, answers = stored(), [text for texts in NURSE["answers"].values() for text in texts]
-    model.card, seconds, sizes = final(NURSE, "FUTURE", values=None).content, [], []
+    model.card, seconds, sizes = final(NURSE, "FUTURE", values=None).content, [], {}
     for number in range(200):
         started = time.perf_counter()
         await coach.run(
             [{"role": "user", "content": f"{answers[number % len(answers)]}{'。' * (number // 10)}"}], "long"
         )
         seconds.append(time.perf_counter() - started)
-        sizes.append(stored() - empty)
+        if number in (99, 199):
+            sizes[number] = stored() - empty
     early, late = (statistics.median(seconds[end - 10 : end]) * 1000 for end in (20, 200))
     first, last = (statistics.mean(model.sizes[end - 10 : end]) for end in (20, 200))
     return [
@@ -111,7 +110,9 @@ async def both(folder):
     llm = ChatOpenAI(base_url=env["OPENAI_BASE_URL"], api_key="none", use_responses_api=False, disable_streaming=True)
     with closing(server):
         async with SelfAnalysisOrchestrator(database_url=f"sqlite:///{folder}/ayumi.db", model=llm) as coach:
-            return [*await growth(coach, model, f"{folder}/ayumi.db"), *await beside_stock(coach, model, llm)]
+            rows = [*await growth(coach, model, f"{folder}/ayumi.db"), *await beside_stock(coach, model, llm)]
+        await llm.root_async_client.close()
+    return rows
 
 
 def measure():

@@ -14,7 +14,7 @@ from tests.support.programs import Postgres, Service
 from tests.support.students import NURSE, final
 
 MODEL_SECONDS, THINKING_SECONDS, TARGET = 2, 20, 1.25
-CROWDS = (250, 500, 750, 1_000, 1_500)
+CROWDS = (300, 400, 500, 600, 750, 1_000)
 
 
 async def slow_model(request):

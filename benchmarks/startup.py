@@ -14,7 +14,12 @@ from tests.support.programs import AYUMI
 def measure():
     def seconds(*command):
         started = time.perf_counter()
-        subprocess.run(command, env=os.environ | {"AYUMI_DATA_DIR": folder}, check=True, capture_output=True)
+        subprocess.run(
+            command,
+            env=os.environ | {"AYUMI_DATA_DIR": folder, "PYTHONDONTWRITEBYTECODE": ""},
+            check=True,
+            capture_output=True,
+        )
         return time.perf_counter() - started
 
     commands = [

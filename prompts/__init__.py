@@ -16,4 +16,4 @@ def read(name: str) -> str:
 
 @cache
 def table(name: str) -> Any:
-    return yaml.safe_load(read(name))
+    return yaml.load(read(name), getattr(yaml, "CSafeLoader", yaml.SafeLoader))

@@ -21,6 +21,7 @@ from app.api import chat, errors, routing, runs, sessions
 from app.api.access import Access, is_loopback
 from app.api.guard import Guard
 from app.api.observer import Observer
+from app.api.turnstile import Turnstile
 from app.db.keys import Keys
 from app.gateway import Gateway
 from app.runs.queue import Queue
@@ -43,7 +44,7 @@ def create_app(settings: Settings, services: Services) -> FastAPI:
     metrics, catalog = Metrics(), Catalog(settings.agents_dir, settings.skills_dir)
     app.state.gateway = Gateway(settings, catalog, services.deps.also_tracing(metrics.count))
     app.state.runs, app.state.is_stopping = Runs(services.database, Queue(services.database)), lambda: False
-    app.state.database = services.database
+    app.state.database, app.state.turnstile = services.database, Turnstile()
     app.add_middleware(Guard, access=Access(settings, Keys(services.database), Logins(services.database)))
     app.add_middleware(Observer, metrics=metrics)
     for kind in (HTTPException, RequestValidationError):

@@ -2,9 +2,10 @@
 
 import asyncio
 import json
+from dataclasses import replace
 from typing import Annotated, Literal
 
-from fastapi import APIRouter, Header, Response
+from fastapi import APIRouter, Header, Request, Response
 from pydantic import BaseModel
 
 from app.api.callers import CoachOfRequest, CoverOfRequest, SessionId
@@ -51,12 +52,15 @@ async def delete(id: SessionId, coach: CoachOfRequest) -> None:
 
 @router.post("/{session_id}/turns")
 async def answer(
+    request: Request,
     id: SessionId,
     body: Answer,
     coach: CoachOfRequest,
     idempotency_key: Annotated[str | None, Header(max_length=255)] = None,
 ) -> Json:
-    _, reply = await coach.answer(id, body.content, key=idempotency_key or None)
+    async with request.app.state.turnstile.place() as leave:
+        coach = replace(coach, deps=replace(coach.deps, gate=leave))
+        _, reply = await coach.answer(id, body.content, key=idempotency_key or None)
     return {
         "question": reply["content"],
         "chat": reply["chat"],

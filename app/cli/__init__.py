@@ -1,5 +1,7 @@
 """The `ayumi` command. Each subcommand imports what it needs when it runs, so that `--help` stays quick."""
 
+import atexit
+import gc
 import io
 import sys
 import warnings
@@ -25,6 +27,8 @@ _BAD_INPUT = ("config", "input_schema", "bad_item", "too_large", "not_found")
 
 
 def main() -> None:
+    gc.set_threshold(50_000)  # At the usual 700, much of a command's time goes on collecting during imports.
+    atexit.register(gc.freeze)
     if isinstance(sys.stdout, io.TextIOWrapper) and sys.stdout.encoding == "ascii":  # No locale is set.
         sys.stdout.reconfigure(encoding="utf-8")
     warnings.formatwarning = lambda message, *_, **__: f"warning: {_masked(message)}\n"

@@ -27,21 +27,21 @@ def serve(
     no_worker: Annotated[bool, typer.Option("--no-worker", help="Leave background runs to `ayumi worker`.")] = False,
 ) -> None:
     """Serve the pages and the HTTP interface, and do background runs."""
-    import asyncio
+    import uvloop
 
     from app.api import server
 
-    asyncio.run(server.serve(_logging(), host, port, worker=not no_worker, announce=_announce))
+    uvloop.run(server.serve(_logging(), host, port, worker=not no_worker, announce=_announce))
 
 
 @commands.command()
 def worker() -> None:
     """Do background runs. Start as many as you like on one Postgres."""
-    import asyncio
+    import uvloop
 
     from app.runs.worker import work
 
-    asyncio.run(work(_logging(), announce=lambda name: typer.echo(f"Ayumi is taking runs from {name}")))
+    uvloop.run(work(_logging(), announce=lambda name: typer.echo(f"Ayumi is taking runs from {name}")))
 
 
 @commands.command()

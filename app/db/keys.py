@@ -1,5 +1,6 @@
 """API keys, of which only a hash is kept, and the caller that a key stands for."""
 
+import asyncio
 import hashlib
 import re
 import secrets
@@ -15,6 +16,7 @@ from graphs.core.errors import AyumiError
 from graphs.core.scope import Json
 
 LOCAL = "local"
+_ANY_KEY = select(ApiKey.id).limit(1)
 
 
 @dataclass(frozen=True)
@@ -35,7 +37,8 @@ class ThrottledError(AyumiError):
 
 class Keys:
     def __init__(self, database: Database) -> None:
-        self._database, self._required = database, False
+        self._database = database
+        self._asking: asyncio.Task[bool] | None = None
 
     async def create(self, tenant: str, *, rate: int, max_runs: int, workspace: Path | None) -> str:
         id = secrets.token_hex(4)
@@ -61,10 +64,13 @@ class Keys:
 
     async def are_required(self) -> bool:
         """Revoked keys count: revoking the last one must not open the service to everyone."""
-        if not self._required:
-            async with self._database.transaction() as connection:
-                self._required = await connection.scalar(select(ApiKey.id).limit(1)) is not None
-        return self._required
+        if self._asking is None or (self._asking.done() and (self._asking.exception() or not self._asking.result())):
+            self._asking = asyncio.create_task(self._exist())  # Requests that come together share one query.
+        return await asyncio.shield(self._asking)
+
+    async def _exist(self) -> bool:
+        async with self._database.transaction() as connection:
+            return await connection.scalar(_ANY_KEY) is not None
 
     async def admit(self, key: str) -> Caller:
         """One statement checks the key and counts the request, so that the limit holds across servers."""

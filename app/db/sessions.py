@@ -3,7 +3,20 @@
 from dataclasses import dataclass
 from typing import Any, cast
 
-from sqlalchemy import ColumnElement, delete, exc, insert, select, update
+from sqlalchemy import (
+    Executable,
+    Insert,
+    Text,
+    bindparam,
+    delete,
+    exc,
+    insert,
+    literal,
+    null,
+    select,
+    union_all,
+    update,
+)
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from app.db.engine import Database
@@ -14,6 +27,22 @@ from app.db.tables import SelfAnalysisStep as Steps
 from app.db.tables import SessionPart, Student
 from graphs.core.sessions import Change, Message, Note, Session
 
+# A turn's statements are built once: building one costs more than running it.
+_HEAD, _MESSAGE, _STEP = range(3)
+_OWNER, _SESSION = bindparam("owner", type_=Text), bindparam("session", type_=Text)
+_THE_SESSION = Sessions.tenant == _OWNER, Sessions.id == _SESSION
+_THE_STEPS = Steps.tenant == _OWNER, Steps.session_id == _SESSION
+_LOAD: Executable = union_all(
+    select(literal(_MESSAGE), Messages.position, Messages.role, Messages.content, Messages.details).where(
+        Messages.tenant == _OWNER, Messages.session_id == _SESSION
+    ),
+    select(literal(_STEP), literal(0), Steps.step, null(), Steps.card).where(*_THE_STEPS),
+    select(literal(_HEAD), Sessions.version, Sessions.mode, Sessions.current_step, null()).where(*_THE_SESSION),
+)
+_CLAIM = update(Sessions).where(*_THE_SESSION, Sessions.version == bindparam("seen"))
+_DROP_STEPS = delete(Steps).where(*_THE_STEPS, Steps.step.in_(bindparam("steps", expanding=True)))
+_INSERTS: dict[type[SessionPart], Insert] = {table: insert(table) for table in (Messages, Steps, Notes)}
+
 
 @dataclass(frozen=True)
 class SqlSessions:
@@ -21,23 +50,18 @@ class SqlSessions:
 
     async def load(self, tenant: str, session_id: str) -> Session | None:
         async with self.database.transaction() as connection:
-            # The version is read first, so that a turn built on anything newer than it fails to commit.
-            head = (await connection.execute(select(Sessions).where(_is(tenant, session_id)))).first()
-            if head is None:
-                return None
-            messages = await connection.execute(
-                select(Messages.role, Messages.content, Messages.details)
-                .where(_of(Messages, tenant, session_id))
-                .order_by(Messages.position)
-            )
-            steps = await connection.execute(select(Steps.step, Steps.card).where(_of(Steps, tenant, session_id)))
+            rows = (await connection.execute(_LOAD, {"owner": tenant, "session": session_id})).all()
+        if not rows:
+            return None
+        (_, version, mode, current_step, _), *parts = sorted(rows, key=lambda row: row[:2])
+        messages = [{"role": role, "content": text, **rest} for part, _, role, text, rest in parts if part == _MESSAGE]
         return Session(
             id=session_id,
-            mode=head.mode,
-            current_step=head.current_step,
-            version=head.version,
-            messages=[cast("Message", {"role": role, "content": text, **rest}) for role, text, rest in messages],
-            steps={step: card for step, card in steps},  # noqa: C416 - dict() would take the result for a mapping
+            mode=mode,
+            current_step=current_step,
+            version=version,
+            messages=cast("list[Message]", messages),
+            steps={step: card for part, _, step, _, card in parts if part == _STEP},
         )
 
     async def commit(self, tenant: str, session: Session, change: Change) -> bool:
@@ -50,14 +74,14 @@ class SqlSessions:
         return claimed
 
     async def notes(self, tenant: str, session_id: str) -> list[Note]:
-        query = select(Notes.step, Notes.content).where(_of(Notes, tenant, session_id), Notes.kind == "note")
+        query = select(Notes.step, Notes.content).filter_by(tenant=tenant, session_id=session_id, kind="note")
         async with self.database.transaction() as connection:
             rows = await connection.execute(query.order_by(Notes.version, Notes.position))
         return [Note(step=step, kind="note", content=content) for step, content in rows]
 
     async def delete(self, tenant: str, session_id: str) -> bool:
         async with self.database.transaction() as connection:
-            deleted = (await connection.execute(delete(Sessions).where(_is(tenant, session_id)))).rowcount
+            deleted = (await connection.execute(delete(Sessions).filter_by(tenant=tenant, id=session_id))).rowcount
             # Flags are counted in the messages, which are gone.
             await connection.execute(update(Student).filter_by(session_id=session_id).values(flags_seen=0))
         await self.database.forget()
@@ -69,13 +93,13 @@ async def _claim(connection: AsyncConnection, tenant: str, session: Session, cha
     if session.version == 0:
         await connection.execute(insert(Sessions).values(tenant=tenant, id=session.id, mode=session.mode, **head))
         return True
-    claim = update(Sessions).where(_is(tenant, session.id), Sessions.version == session.version).values(head)
-    return bool((await connection.execute(claim)).rowcount)
+    which = {"owner": tenant, "session": session.id, "seen": session.version}
+    return bool((await connection.execute(_CLAIM, which | head)).rowcount)
 
 
 async def _write(connection: AsyncConnection, tenant: str, session: Session, change: Change) -> None:
     if replaced := change.steps.keys() & session.steps.keys():
-        await connection.execute(delete(Steps).where(_of(Steps, tenant, session.id), Steps.step.in_(replaced)))
+        await connection.execute(_DROP_STEPS, {"owner": tenant, "session": session.id, "steps": [*replaced]})
     rows: dict[type[SessionPart], list[dict[str, Any]]] = {
         Messages: [_message_row(place, new) for place, new in enumerate(change.messages, len(session.messages))],
         Steps: [{"step": step, "card": card} for step, card in change.steps.items()],
@@ -83,17 +107,9 @@ async def _write(connection: AsyncConnection, tenant: str, session: Session, cha
     }
     for table, added in rows.items():
         if added:
-            await connection.execute(insert(table), [{"tenant": tenant, "session_id": session.id} | r for r in added])
+            await connection.execute(_INSERTS[table], [{"tenant": tenant, "session_id": session.id} | r for r in added])
 
 
 def _message_row(position: int, message: Message) -> dict[str, Any]:
     details = dict(message)
     return {"position": position, "role": details.pop("role"), "content": details.pop("content"), "details": details}
-
-
-def _is(tenant: str, session_id: str) -> ColumnElement[bool]:
-    return (Sessions.tenant == tenant) & (Sessions.id == session_id)
-
-
-def _of(table: type[SessionPart], tenant: str, session_id: str) -> ColumnElement[bool]:
-    return (table.tenant == tenant) & (table.session_id == session_id)

@@ -45,7 +45,7 @@ class Deps:
     artifacts: Artifacts | None = None
     """Where this run's files go. Without it they are kept in memory, until the run ends."""
     gate: Callable[[], Awaitable[None]] | None = None
-    """Awaited around every call, so that a worker that may have lost its run can hold it still."""
+    """Awaited around each agent's call and before each model's. A worker that may have lost its run holds it here."""
     on_trace: Callable[[Call], None] | None = None
     """Given the record of each run, whether it succeeds or fails."""
     trace_content: bool = False

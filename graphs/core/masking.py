@@ -73,6 +73,8 @@ def _rule(label: str, pattern: str, holds: Callable[[str], bool] = bool) -> _Rul
     return _Rule(label, regex.compile(pattern, regex.ASCII), holds)
 
 
+_SUSPECT = regex.compile(r"@|%40|\d(?:\D{0,3}\d){6}", regex.ASCII)
+"""Everything but a secret has one of these, and most text has none."""
 _RULES = (
     _rule("SECRET", r"-----BEGIN [A-Z ]{0,20}PRIVATE KEY-----(?s:.*?)(?:-----END [A-Z ]{0,20}PRIVATE KEY-----|\Z)"),
     _rule("SECRET", rf"(?<![\w-])(?:{_KEY_PREFIXES})"),
@@ -99,8 +101,9 @@ _RULES = (
 def mask(text: str, only: Collection[str] | None = None) -> str:
     """Replace each finding with its kind, such as `[PHONE]`. Patterns cannot find names, schools or streets."""
     folded, found = text.translate(_FOLD), []
+    is_plain = not _SUSPECT.search(folded)
     for rule in _RULES:
-        if only is None or rule.label in only:
+        if (only is None or rule.label in only) and (rule.label == "SECRET" or not is_plain):
             found += [(*match.span(), rule.label) for match in rule.pattern.finditer(folded) if rule.holds(match[0])]
     parts, done = [], 0
     for start, end, label in sorted(found, key=lambda finding: finding[0]):

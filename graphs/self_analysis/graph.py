@@ -125,12 +125,12 @@ def _conclude(situation: Situation, turn: Turn, card: Card, mode: str, deps: Dep
     }
 
 
-def _entry(state: SelfAnalysisState) -> str:
+async def _entry(state: SelfAnalysisState) -> str:
     unanswered = state["messages"] and state["messages"][-1]["role"] == "user"
     return (state.get("next_step") or first_open(cards_in(state["values"])) or END) if unanswered else END
 
 
-def _onward(state: SelfAnalysisState) -> str:
+async def _onward(state: SelfAnalysisState) -> str:
     """The turn ends with the coach's question. A step that has asked none hands the text to the next."""
     return END if state["messages"][-1]["role"] == "assistant" else state["next_step"] or END
 

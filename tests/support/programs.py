@@ -110,6 +110,7 @@ class Service:
         self.process = _FORKS.Process(
             target=_command, args=(arguments, env, cwd, [os.devnull, self._log, self._log], command)
         )
+        self.process.daemon = True  # Or a script that fails would wait for it at exit.
         self.process.start()
 
     @property
