@@ -57,7 +57,7 @@ def analyze(
     if session.current_step:
         typer.echo(f"次の質問：{reply['content']}\n続きは ayumi coach --session {session.id}", err=True)
     else:
-        typer.echo(f"このレポートは ayumi report {session.id} でまた開けます。", err=True)
+        typer.echo(f"このシートは ayumi report {session.id} でまた開けます。", err=True)
 
 
 @commands.command()

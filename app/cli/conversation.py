@@ -44,7 +44,7 @@ async def converse(coach: Coach, session_id: str | None, mode: Mode | None) -> N
                 )
     if session.current_step is None:
         console.print(Markdown(markdown(session)), soft_wrap=False)
-    console.print(f"\n続きや直し: ayumi coach --session {session.id}\nレポート: ayumi report {session.id}", style="dim")
+    console.print(f"\n続きや直し: ayumi coach --session {session.id}\nシート: ayumi report {session.id}", style="dim")
 
 
 def _read() -> str:

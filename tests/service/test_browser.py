@@ -86,5 +86,5 @@ async def test_an_interview_survives_the_ime_a_fault_and_a_lost_reply(page, serv
     await answer(page, "大雪の日")
     await page.get_by_role("button", name="このステップをとばす").tap()
     await expect(page.locator("[aria-current=step]")).to_contain_text("自分史")
-    await page.get_by_role("button", name="将来像を直す").click()
+    await page.get_by_role("button", name="将来像の質問にもどる").click()
     await expect(page.locator("[aria-current=step]")).to_contain_text("将来像")

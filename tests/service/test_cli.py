@@ -25,7 +25,7 @@ def test_a_worksheet_is_stopped_resumed_and_reported():
     assert "0120-0-78310" in first.stdout
     session = re.search(r"--session (\w+)", first.stdout)[1]
     second = ayumi("coach", "--session", session, input="\n".join(["/reopen 1", "1", "[b]看護師になる", *answers[5:]]))
-    assert "自己分析レポート" in second.stdout
+    assert "自己分析シート" in second.stdout
     assert "[b]看護師になる" in second.stdout
     assert json.loads(ayumi("report", session, "--json").stdout)["done"]
 

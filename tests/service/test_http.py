@@ -84,7 +84,7 @@ async def test_an_operator_can_admit_addresses_and_names(connect, monkeypatch):
     monkeypatch.setenv("AYUMI_ALLOW_KEYLESS", "1")
     monkeypatch.setenv("AYUMI_ALLOWED_HOSTS", "ayumi.example, coach.example")
     http, hosts = await connect(), ("192.0.2.1:8000", "coach.example", "other.example")
-    assert [(await http.get("/healthz", headers={"Host": host})).status_code for host in hosts] == [200, 200, 403]
+    assert [(await http.get("/v1/models", headers={"Host": host})).status_code for host in hosts] == [200, 200, 403]
 
 
 async def test_every_card_can_be_put_whole(worksheet):

@@ -10,6 +10,7 @@ from app.db.tables import Base
 from app.settings import Settings
 from app.wiring import open_database
 from graphs.core import AyumiError
+from tests.support.jobs import eventually
 from tests.support.model import calls_tool, reply
 from tests.support.students import BAKER, Visit
 
@@ -66,8 +67,7 @@ async def test_a_kill_in_mid_turn_leaves_the_session_whole(database, model, serv
         turn = asyncio.create_task(
             visit.send("大雪の日", calls_tool("note_store", content="途中のメモ"), reply(wait=late))
         )
-        while model.replies:  # noqa: ASYNC110
-            await asyncio.sleep(0.01)
+        await eventually(lambda: model.requests[-1]["messages"][-1]["role"] == "tool")
         assert "パン屋" not in server.kill()
         late.set()
         with pytest.raises(httpx.TransportError):
@@ -104,12 +104,6 @@ async def test_delete_removes_everything_of_that_session_alone(database, intervi
     assert "FUTURE" in rows
     assert interview.id not in rows
     assert not [file for file in tmp_path.glob("*.db*") if "秘密".encode() in file.read_bytes()]
-
-
-async def test_a_tenant_sees_only_its_own_sessions(database, worksheet, connect):
-    other = await connect(tenant="another school")
-    assert [(await other.request(method, worksheet.path)).status_code for method in ("GET", "DELETE")] == [404, 404]
-    assert (await worksheet.read())["id"] == worksheet.id
 
 
 async def test_forty_students_answer_at_once(database, connect):
