@@ -4,6 +4,7 @@ import asyncio
 import gc
 import json
 import random
+import statistics
 import sys
 import tempfile
 import timeit
@@ -93,8 +94,14 @@ async def memory():
 
 
 def masking():
-    def seconds(text):
-        return min(timeit.repeat(lambda: mask(text), number=1, repeat=5))
+    def growth_of(piece):
+        """Both sizes in turn, and for equally long, so that a change in the machine's speed reaches both."""
+        short, long = (piece * (size // len(piece)) for size in (10**4, 10**5))
+        pairs = (
+            (timeit.timeit(lambda: mask(long), number=1), timeit.timeit(lambda: mask(short), number=10))
+            for _ in range(5)
+        )
+        return statistics.median(10 * once / ten_times for once, ten_times in pairs)
 
     pieces = [
         "0",
@@ -113,7 +120,7 @@ def masking():
         "eyJ",
         "学校へ行く。",
     ]
-    growth = max(seconds(p * (10**5 // len(p))) / seconds(p * (10**4 // len(p))) for p in pieces)
+    growth = max(map(growth_of, pieces))
     return Row("Masking 100,000 / 10,000 characters", f"the worst of {len(pieces)} awkward texts", growth, 13)
 
 

@@ -49,7 +49,7 @@ class Access:
         if _STUDENTS.fullmatch(path):
             raise AyumiError("unauthorized", "サインアウトしています。コードを入れ直すと、続きから再開できます。")
         if _TEACHERS.fullmatch(path):
-            return await self._teacher(request, may_be_local=not (locked or student))
+            return await self._teacher(request, locked=locked, is_student=student is not None)
         if student and "authorization" not in request.headers:
             raise AyumiError("not_found", "このページは開けません。")
         if not locked:
@@ -59,10 +59,12 @@ class Access:
             None if _OPEN.fullmatch(path) else await self.keys.admit(key.strip() if scheme.lower() == "bearer" else "")
         )
 
-    async def _teacher(self, request: HTTPConnection, *, may_be_local: bool) -> Caller:
+    async def _teacher(self, request: HTTPConnection, *, locked: bool, is_student: bool) -> Caller:
         if teacher := await self.logins.teacher(request.cookies.get(TEACHER_COOKIE, "")):
             return Caller(teacher.tenant, teacher=teacher)
-        if may_be_local and is_loopback(_host(request)) and not await self.logins.teachers(LOCAL):
+        if is_student:
+            raise AyumiError("unauthorized", "先生用のページです。いまは生徒としてサインインしています。")
+        if not locked and is_loopback(_host(request)) and not await self.logins.teachers(LOCAL):
             return Caller()
         raise AyumiError("unauthorized", "先生用のページです。管理者から受け取ったリンクでサインインしてください。")
 
