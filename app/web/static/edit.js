@@ -103,6 +103,7 @@ form.addEventListener("submit", async (event) => {
     if (chat.gaps?.length && form.querySelector("[data-none]:checked")) throw new Error("課題を消すか、「いまは課題がない」のチェックを外してください。");
     // Saving what has not changed would restart the step's questions. It only serves to confirm a stale card.
     const session = changed || form.dataset.stale ? await (await call("PUT", api, { chat, moods })).json() : null;
+    error.classList.toggle("paused", changed && session.paused);
     if (changed && session.paused) throw new Error(`${session.question}\n\n入力した内容は、この画面に残っています。`);
     changed = false;
     location.assign(document.referrer.includes("/sheet") ? document.referrer : home);
