@@ -5,7 +5,7 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from dataclasses import dataclass, field, replace
 
-from app.db.keys import Caller, ThrottledError
+from app.db.keys import Caller
 from app.runs.limits import Allowance, limits_of
 from app.settings import Settings
 from graphs.catalog import Catalog
@@ -25,8 +25,7 @@ class Gateway:
     @asynccontextmanager
     async def calling(self, caller: Caller) -> AsyncIterator[Deps]:
         """The caller's Deps, within the limits of a run."""
-        if caller.max_runs and self._waiting[caller.key_id] >= caller.max_runs:
-            raise ThrottledError(f"This key may have {caller.max_runs:,} runs at once.", 1)
+        caller.check_room(self._waiting[caller.key_id] + 1)
         self._waiting[caller.key_id] += 1
         try:
             async with Allowance(limits_of(self.settings)).in_force():

@@ -50,7 +50,7 @@ async def read_request(model: str, messages: Sequence[ChatMessage], catalog: Cat
     *earlier, last = spoken
     if len(last.text) > MAX_TEXT_LENGTH:
         raise AyumiError("too_large", f"The message is longer than {MAX_TEXT_LENGTH:,} characters.")
-    input: Json = dict.fromkeys(("message", getattr(agent, "input_key", None) or "message"), last.text)
+    input = agent.asking(last.text)
     markers = [found for m in earlier if m.role == "assistant" for found in _MARKER.findall(m.text)]
     if markers:
         session, (_, nonce) = await Coach(coach.graph, deps).get(markers[-1][0]), markers[-1]

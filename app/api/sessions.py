@@ -83,7 +83,9 @@ async def reopen(id: SessionId, step: str, coach: CoachOfRequest) -> Json:
 
 @router.put("/{session_id}/steps/{step}")
 async def edit(id: SessionId, step: str, body: Edit, coach: CoachOfRequest) -> Json:
-    return _view(await coach.edit(id, step, body.chat, body.moods))
+    before, after = await coach.get(id), await coach.edit(id, step, body.chat, body.moods)
+    # An edit that adds no message was saved, even if the latest one is an earlier pause.
+    return _view(after) | ({} if len(after.messages) > len(before.messages) else {"paused": False})
 
 
 @router.post("/{session_id}/steps/{step}/check")

@@ -28,6 +28,10 @@ class Caller:
     student: AnyRow | None = None
     teacher: AnyRow | None = None
 
+    def check_room(self, runs: int) -> None:
+        if self.max_runs and runs > self.max_runs:
+            raise ThrottledError(f"This key may have {self.max_runs:,} runs at once.", 1)
+
 
 class ThrottledError(AyumiError):
     def __init__(self, message: str, retry_after: int) -> None:

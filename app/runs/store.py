@@ -12,7 +12,7 @@ from sqlalchemy.dialects import postgresql, sqlite
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from app.db.engine import AnyRow, Database
-from app.db.keys import Caller, ThrottledError, digest
+from app.db.keys import Caller, digest
 from app.db.tables import ApiKey, Run, RunArtifact, RunEvent
 from app.runs.queue import Queue
 from graphs.core.errors import AyumiError
@@ -173,5 +173,5 @@ async def _lock_key(connection: AsyncConnection, caller: Caller) -> None:
 
 async def _check_room(connection: AsyncConnection, caller: Caller) -> None:
     active = select(func.count()).where(Run.status.in_(("queued", "running")), Run.key_id == caller.key_id)
-    if caller.max_runs and (await connection.scalar(active) or 0) > caller.max_runs:
-        raise ThrottledError(f"This key may have {caller.max_runs:,} runs at once.", 1)
+    if caller.max_runs:
+        caller.check_room(await connection.scalar(active) or 0)

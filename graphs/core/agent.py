@@ -108,6 +108,10 @@ class Agent(ABC):
         """Whether it, or an agent that it calls, may stop for an approval."""
         return any(skill.may_wait for skill in getattr(self, "skills", ()))
 
+    def asking(self, text: str) -> Json:
+        """The input that puts a request in words to it."""
+        return {"message": text}
+
     def summary(self, output: Json) -> str:
         """Its output, as the model that called it reads it."""
         return as_text(output["text"] if [*output] == ["text"] else output)

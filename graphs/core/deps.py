@@ -60,6 +60,9 @@ class Deps:
     _unsupported: set[tuple[str, str]] = field(default_factory=set, repr=False)
     """The request features that each model's server has refused, so that they are not sent again."""
 
+    def with_model(self, name: str | None) -> Self:
+        return replace(self, model=self.models(name)) if name and self.models else self
+
     def also_tracing(self, listener: Callable[[Call], None]) -> Self:
         def on_trace(root: Call) -> None:
             listener(root)

@@ -28,7 +28,6 @@ class _Subtask(Agent):
 
     async def _work(self, input: Json, frame: Frame) -> Json:
         step, started = self._step, time.perf_counter()
-        asked = dict.fromkeys(("message", getattr(self._agent, "input_key", None) or "message"), step["subtask"])
 
         async def record(success: bool) -> None:
             outcome = Selection(
@@ -38,7 +37,7 @@ class _Subtask(Agent):
 
         try:
             inner = frame.inner(shown=self._is_alone, resumable=frame.resumable)
-            output, call = await self._agent.perform(input | asked, inner)
+            output, call = await self._agent.perform(input | self._agent.asking(step["subtask"]), inner)
         except AyumiError as error:
             if error.kind != "config":  # A missing model says nothing about the choice.
                 await record(False)

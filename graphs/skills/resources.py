@@ -25,8 +25,8 @@ _INTERPRETERS = {".py": sys.executable, ".sh": "bash", ".js": "node", ".mjs": "n
 @dataclass(frozen=True)
 class Resources:
     folder: Path
-    library: Path
-    """The skills folder. Skills link to their siblings, so all of it may be read."""
+    skills_folder: Path
+    """Skills link to their siblings, so all of it may be read."""
     deps: Deps
     artifacts: Artifacts
 
@@ -78,9 +78,8 @@ class Resources:
         try:  # The skill's own folder may be a link to somewhere outside the library.
             return (own := Workspace(self.folder, self.deps, follows_git=False)), own.resolve(path)
         except AyumiError:
-            return (library := Workspace(self.library, self.deps, follows_git=False)), library.resolve(
-                str(self.folder.absolute() / path)
-            )
+            everything = Workspace(self.skills_folder, self.deps, follows_git=False)
+            return everything, everything.resolve(str(self.folder.absolute() / path))
 
 
 def _files_in(work: Path) -> dict[str, bytes]:

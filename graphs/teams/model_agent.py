@@ -3,7 +3,7 @@
 import asyncio
 from collections.abc import Sequence
 from contextlib import AsyncExitStack
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import cached_property, partial
 from typing import Any, Literal, Unpack
 
@@ -76,10 +76,11 @@ class ModelAgent(Agent):
             return schema
         return schema | {"properties": schema["properties"] | {self.input_key: {"type": "string"}}}
 
+    def asking(self, text: str) -> Json:
+        return dict.fromkeys(("message", self.input_key or "message"), text)
+
     async def _work(self, input: Json, frame: Frame) -> Any:
-        deps, routes = frame.deps, self._tool_choice == "router"
-        if self.model and deps.models:
-            deps = replace(deps, model=deps.models(self.model))
+        deps, routes = frame.deps.with_model(self.model), self._tool_choice == "router"
         deps.require_model("This agent")
         schema = self.output_schema.definition if self.output_schema else {}
         structured = bool(schema.get("properties")) and not routes

@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import replace
 from functools import cached_property, partial
 from typing import Unpack
 
@@ -66,7 +65,7 @@ class Supervisor(GraphAgent):
         return {"values": roster | {_CALLS: [], _PENDING: [], _PROMOTED: []}}
 
     async def _decide(self, state: TeamState, frame: Frame) -> Update:
-        values, deps = state["values"], frame.deps
+        values, deps = state["values"], frame.deps.with_model(self._model)
         if tokens(*state["record"]) >= self.max_tokens:
             results = [call["summary"] for call in values[_CALLS] if not call["failed"]]
             return _finish(values, results[-1] if results else "", "max_tokens")
@@ -77,7 +76,6 @@ class Supervisor(GraphAgent):
             tool_schema(name, values[f"metadata.{member.name}"]["description"], _with_message(member.parameters))
             for name, member in self._members.items()
         ]
-        deps = replace(deps, model=deps.models(self._model)) if self._model and deps.models else deps
         exchange = Exchange(deps=deps, settings=self._settings, offered=tools if left else ())
         with collecting() as record:
             reply = await self._loop.reply(self._messages(values), exchange)

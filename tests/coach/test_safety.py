@@ -91,3 +91,14 @@ async def test_a_school_can_replace_the_helplines(connect, monkeypatch, tmp_path
     visit = await Visit.begin(await connect())
     assert "相談室　03-0000-0000" in (await visit.say(WORDS))["question"]
     assert 'href="tel:03-0000-0000"' in (await visit.http.get("/help")).text
+
+
+async def test_a_harmless_edit_after_a_paused_one_is_saved_and_says_so(worksheet):
+    await worksheet.skip_to("GAP")
+    path = f"{worksheet.path}/steps/FUTURE"
+    replies = [
+        (await worksheet.http.put(path, json={"chat": {"future": text}})).json()
+        for text in ("もう消えたい", "店を継ぐ")
+    ]
+    assert [session["paused"] for session in replies] == [True, False]
+    assert replies[1]["steps"]["FUTURE"]["chat"]["future"] == "店を継ぐ"
