@@ -81,3 +81,8 @@ def _shaped(schema: Any, data: Any, *, top: bool = False) -> Any:
     }
     keeps_all = top or "additionalProperties" in schema or "patternProperties" in schema
     return {n: _shaped(properties.get(n), v) for n, v in (defaults | data).items() if keeps_all or n in properties}
+
+
+def closed_object(properties: Json) -> Json:
+    """The schema of an object with exactly these properties, as a model's strict mode demands."""
+    return {"type": "object", "properties": properties, "required": [*properties], "additionalProperties": False}

@@ -57,8 +57,8 @@ class Deps:
     helplines: str | None = None
     """A school's own list, shown in place of the shipped one."""
     today: Callable[[], date] = date.today
-    _unsupported: set[tuple[str, str]] = field(default_factory=set, repr=False)
-    """The request features that each model's server has refused, so that they are not sent again."""
+    refused: set[tuple[str, str]] = field(default_factory=set, repr=False)
+    """Filled as it runs: each model whose server refused `tools` or `schema`, which it is not sent again."""
 
     def with_model(self, name: str | None) -> Self:
         return replace(self, model=self.models(name)) if name and self.models else self

@@ -9,10 +9,11 @@ from langgraph.graph import END, START
 
 import prompts
 from graphs.core.agent import Agent
+from graphs.core.contract import closed_object
 from graphs.core.deps import Deps
 from graphs.core.errors import AyumiError
 from graphs.core.frame import Frame
-from graphs.core.llm import Exchange, ToolLoop, parse_object
+from graphs.core.llm import Exchange, ask_model, parse_object
 from graphs.core.nesting import without_checkpoints
 from graphs.core.record import collecting
 from graphs.core.routing import Correction
@@ -80,10 +81,6 @@ class Router(GraphAgent):
     def _deciding(self) -> Any:
         return self._decider.build_graph()
 
-    @cached_property
-    def _loop(self) -> ToolLoop:
-        return ToolLoop()
-
     async def _decide(self, state: TeamState, frame: Frame) -> Update:
         if frame.path.count(self.name) > MAX_NESTING:
             raise AyumiError("config", "The router keeps choosing an agent that calls the router. Remove its examples.")
@@ -112,13 +109,10 @@ class Router(GraphAgent):
     async def _chosen(self, step: PlanStep, deps: Deps) -> PlanStep:
         if step["confidence"] >= CLARIFY_BELOW:
             return step
-        properties = {"agent": {"type": "string", "enum": [*step["candidates"], NONE]}}
-        schema = {"type": "object", "properties": properties, "required": ["agent"], "additionalProperties": False}
+        schema = closed_object({"agent": {"type": "string", "enum": [*step["candidates"], NONE]}}) | {"title": "choice"}
         question = SystemMessage(f"{prompts.read('router/choose.md')}\n\n{self._described(step['candidates'])}")
-        exchange = Exchange(deps=deps, schema=schema | {"title": "choice"})
-        choice = parse_object(await self._loop.ask([question, HumanMessage(ends(step["subtask"]))], exchange)).get(
-            "agent"
-        )
+        reply = await ask_model([question, HumanMessage(ends(step["subtask"]))], Exchange(deps=deps, schema=schema))
+        choice = parse_object(reply.text).get("agent")
         return step | {"agent": choice if choice in step["candidates"] else None if choice == NONE else step["agent"]}
 
     async def _dispatch(self, state: TeamState, frame: Frame) -> Update:

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import KW_ONLY, dataclass
 from typing import Any, Literal, NamedTuple
 
+from graphs.core.contract import closed_object
 from graphs.core.scope import Json
 
 Path = tuple[str | int, ...]
@@ -174,7 +175,3 @@ def json_schema(field: Field, *, nullable: bool = True) -> Json:
         case Text(options=options):
             schema = {"type": "string"} | ({"enum": list(options)} if options else {})
     return {"anyOf": [schema, {"type": "null"}]} if nullable else schema
-
-
-def closed_object(properties: Json) -> Json:
-    return {"type": "object", "properties": properties, "required": list(properties), "additionalProperties": False}

@@ -12,13 +12,14 @@ from graphs.core.deps import Deps
 from graphs.core.record import recording
 from graphs.core.scope import Json, Scope
 from graphs.core.sessions import Message, Note
+from graphs.core.tool_loop import ToolLoop
 from graphs.self_analysis import interview, worksheet
 from graphs.self_analysis.briefing import Situation
 from graphs.self_analysis.cards import Card, Cards, card_of, closed, first_open, no_gaps, saving
 from graphs.self_analysis.dialogue import Ask, Turn, is_skip, line
 from graphs.self_analysis.safety import in_distress, pause_text
 from graphs.self_analysis.schemas import CARDS, Step
-from graphs.self_analysis.step_agent import Loops
+from graphs.self_analysis.step_agent import build_note_loop
 
 Mode = Literal["interview", "worksheet"]
 
@@ -75,7 +76,7 @@ def pause_message(step: Step | None, cards: Cards, deps: Deps) -> Message:
     return coach_message(Ask(pause_text(deps)), step, cards, step and step.value) | {"paused": True}
 
 
-def _step_node(step: Step, loops: Loops) -> Callable[..., Awaitable[SelfAnalysisState]]:
+def _step_node(step: Step, loop: ToolLoop) -> Callable[..., Awaitable[SelfAnalysisState]]:
     async def node(state: SelfAnalysisState, runtime: Runtime[Deps]) -> SelfAnalysisState:
         deps = runtime.context or Deps()
         mode, split = state.get("mode") or default_mode(deps), len(state["messages"]) - state.get("unread", 1)
@@ -96,7 +97,7 @@ def _step_node(step: Step, loops: Loops) -> Callable[..., Awaitable[SelfAnalysis
             elif mode == "worksheet":
                 turn = worksheet.take_turn(situation)
             else:
-                turn = await interview.take_turn(situation, deps, loops)
+                turn = await interview.take_turn(situation, deps, loop)
         card = closed(turn.card, skipped=skipped) if turn.finished else turn.card
         update = _conclude(situation, turn, card, mode, deps)
         call["writes"] = [*update["values"]]
@@ -136,11 +137,11 @@ async def _onward(state: SelfAnalysisState) -> str:
 
 
 def build_graph() -> CoachGraph:
-    loops = Loops.build()
+    loop = build_note_loop()
     graph = StateGraph(SelfAnalysisState, context_schema=Deps)
     graph.add_conditional_edges(START, _entry, [*(step.value for step in Step), END])
     for step in Step:
-        graph.add_node(step.value, _step_node(step, loops))
+        graph.add_node(step.value, _step_node(step, loop))
         onward = step.later[: 2 if step is Step.GAP else 1]  # GAP goes straight to REFLECT when there are no gaps.
         graph.add_conditional_edges(step.value, _onward, [*(later.value for later in onward), END])
     return graph.compile(name="self-analysis", checkpointer=False)

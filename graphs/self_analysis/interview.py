@@ -10,10 +10,12 @@ from pydantic import BaseModel, ValidationError
 
 from graphs.core.deps import Deps
 from graphs.core.errors import ModelFaultError
-from graphs.core.llm import bad_reply, parse_object
+from graphs.core.faults import bad_reply
+from graphs.core.llm import parse_object
 from graphs.core.record import current_call
 from graphs.core.scope import Json
 from graphs.core.sessions import Note
+from graphs.core.tool_loop import ToolLoop
 from graphs.self_analysis import briefing
 from graphs.self_analysis.briefing import Situation
 from graphs.self_analysis.cards import Card, content, in_year_order, revised, unsaid
@@ -23,7 +25,7 @@ from graphs.self_analysis.grounding import attribute, ground
 from graphs.self_analysis.japanese import comparable
 from graphs.self_analysis.rubric import Violation, check_rubric
 from graphs.self_analysis.schemas import CARDS, Step, reply_schema
-from graphs.self_analysis.step_agent import Loops, build_step_agent
+from graphs.self_analysis.step_agent import build_step_agent
 from graphs.self_analysis.testimony import Testimony
 from graphs.tools.notes import NoteExchange
 
@@ -43,10 +45,10 @@ class _Checked(NamedTuple):
     faults: list[Violation]
 
 
-async def take_turn(situation: Situation, deps: Deps, loops: Loops) -> Turn:
+async def take_turn(situation: Situation, deps: Deps, loop: ToolLoop) -> Turn:
     step, testimony = situation.step, situation.testimony()
     exchange = NoteExchange(deps=deps, schema=reply_schema(step), session_id=situation.session_id, step=step.value)
-    reply, faults = await _consult(situation, exchange, loops)
+    reply, faults = await _consult(situation, exchange, loop)
 
     broken = [fault for fault in faults if fault.severity == "hard" and fault.field != "question"]
     offered = without(CARDS[step], reply.chat, {fault.path for fault in broken})
@@ -76,14 +78,14 @@ async def take_turn(situation: Situation, deps: Deps, loops: Loops) -> Turn:
     return replace(turn, notes=[note for note in notes if not _repeats(note["content"], invented)])
 
 
-async def _consult(situation: Situation, exchange: NoteExchange, loops: Loops) -> _Checked:
+async def _consult(situation: Situation, exchange: NoteExchange, loop: ToolLoop) -> _Checked:
     """Ask the model, and once more if its reply is unreadable or breaks the rubric."""
     opening = situation.step in (Step.GAP, Step.REFLECT) and situation.step not in situation.cards
     instructions, dialogue = briefing.instructions(situation), briefing.dialogue(situation)
 
     async def ask(messages: list[AnyMessage], *, plan: bool = False) -> _Checked | None:
         try:
-            result = await build_step_agent(loops, messages, exchange, plan=plan).ainvoke({"input": instructions})
+            result = await build_step_agent(loop, messages, exchange, plan=plan).ainvoke({"input": instructions})
             return _read(situation, result["output"])
         except ModelFaultError as error:
             if error.fault != "bad_reply":

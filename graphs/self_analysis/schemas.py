@@ -3,9 +3,10 @@
 from enum import StrEnum
 from typing import Any
 
+from graphs.core.contract import closed_object
 from graphs.core.scope import Json
 from graphs.self_analysis import japanese
-from graphs.self_analysis.fields import Group, Items, Number, Rule, Text, closed_object, json_schema
+from graphs.self_analysis.fields import Group, Items, Number, Rule, Text, json_schema
 
 
 class Step(StrEnum):

@@ -6,7 +6,6 @@ student's words into the next one's prompt, so each is built for a single questi
 
 import warnings
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import Any, NoReturn
 
 from langchain_core.callbacks import Callbacks
@@ -14,10 +13,11 @@ from langchain_core.messages import AnyMessage, SystemMessage
 from pydantic import InstanceOf
 
 import prompts
+from graphs.core.contract import closed_object
 from graphs.core.errors import ModelFaultError
-from graphs.core.llm import Exchange, ToolLoop, parse_object
+from graphs.core.llm import Exchange, ask_model, parse_object
 from graphs.core.scope import Json
-from graphs.self_analysis.fields import closed_object
+from graphs.core.tool_loop import ToolLoop
 from graphs.tools.notes import NoteExchange, list_notes, note_store
 
 with warnings.catch_warnings():
@@ -27,50 +27,44 @@ with warnings.catch_warnings():
     from langchain_experimental.plan_and_execute.planners.base import BasePlanner
     from langchain_experimental.plan_and_execute.schema import Plan, Step, StepResponse
 
+MAX_TOOL_ROUNDS = 2
 MAX_PLAN_STEPS = 3
 MAX_PLAN_STEP_LENGTH = 200
 _PLAN_SCHEMA = {"title": "plan", **closed_object({"steps": {"type": "array", "items": {"type": "string"}}})}
 
 
-@dataclass(frozen=True)
-class Loops:
-    """The compiled agent loops, which hold no state and serve every turn."""
-
-    planning: ToolLoop
-    executing: ToolLoop
-
-    @classmethod
-    def build(cls) -> "Loops":
-        return cls(ToolLoop(), ToolLoop([note_store, list_notes]))
+def build_note_loop() -> ToolLoop:
+    """The executor's compiled loop, which holds no state and serves every turn."""
+    return ToolLoop([note_store, list_notes], rounds=MAX_TOOL_ROUNDS)
 
 
 def build_step_agent(
-    loops: Loops, dialogue: Sequence[AnyMessage], exchange: NoteExchange, *, plan: bool
+    loop: ToolLoop, dialogue: Sequence[AnyMessage], exchange: NoteExchange, *, plan: bool
 ) -> PlanAndExecute:
     """An agent whose `input` is the step's instructions, and whose `output` is the model's reply as text."""
     return PlanAndExecute(
-        planner=_Planner(loop=loops.planning if plan else None, dialogue=dialogue, exchange=exchange),
-        executor=_Executor(loop=loops.executing, dialogue=dialogue, exchange=exchange),
+        planner=_Planner(asks_model=plan, dialogue=dialogue, exchange=exchange),
+        executor=_Executor(loop=loop, dialogue=dialogue, exchange=exchange),
     )
 
 
 class _Planner(BasePlanner):
-    loop: InstanceOf[ToolLoop] | None
+    asks_model: bool
     dialogue: Sequence[Any]
     exchange: InstanceOf[NoteExchange]
 
     async def aplan(self, inputs: Json, callbacks: Callbacks = None, **kwargs: Any) -> Plan:
         # The plan's points go to the executor together: a call for each would keep the student waiting
         # for replies that are never shown.
-        points = await self._points(self.loop, inputs["input"]) if self.loop else []
+        points = await self._points(inputs["input"]) if self.asks_model else []
         numbered = "\n".join(f"{number}. {point}" for number, point in enumerate(points, 1))
         return Plan(steps=[Step(value=numbered or prompts.read("self_analysis/fixed_plan.md"))])
 
-    async def _points(self, loop: ToolLoop, instructions: str) -> list[str]:
+    async def _points(self, instructions: str) -> list[str]:
         system = SystemMessage(f"{instructions}\n\n{prompts.read('self_analysis/plan.md')}")
         try:
-            reply = await loop.ask([system, *self.dialogue], Exchange(deps=self.exchange.deps, schema=_PLAN_SCHEMA))
-            steps = parse_object(reply).get("steps")
+            reply = await ask_model([system, *self.dialogue], Exchange(deps=self.exchange.deps, schema=_PLAN_SCHEMA))
+            steps = parse_object(reply.text).get("steps")
         except ModelFaultError as error:
             if error.fault != "bad_reply":
                 raise

@@ -18,7 +18,7 @@ from graphs.core.artifacts import MemoryArtifacts
 from graphs.core.deps import Deps
 from graphs.core.errors import AyumiError
 from graphs.core.frame import Frame
-from graphs.core.llm import Exchange, ToolLoop
+from graphs.core.llm import Exchange, ask_model
 from graphs.core.masking import PERSONAL, mask_all
 from graphs.core.record import Call, collecting, recording
 from graphs.core.scope import Json
@@ -103,7 +103,7 @@ class SkillAgent(GraphAgent):
         tools = [tool_schema(name, texts["tools"][name], shape.model_json_schema()) for name, shape in _TOOLS.items()]
         with collecting() as record:
             messages = [system, HumanMessage(values["message"]), *transcript(done)]
-            reply = await self._loop.reply(messages, Exchange(deps=frame.deps, offered=tools if left else ()))
+            reply = await ask_model(messages, Exchange(deps=frame.deps, tools=tools if left else ()))
         if actions := actions_in(reply)[:left]:
             return {"values": {_PENDING: actions}, "record": record}
         return {"output": {"message": str(reply.text), "request": request, "artifacts": made}, "record": record}
@@ -139,7 +139,8 @@ class SkillAgent(GraphAgent):
         def onward(state: TeamState) -> str:
             return "release" if "output" in state else "act" if state["values"][_PENDING] else "think"
 
-        nodes = [Node(name, getattr(self, f"_{name}")) for name in ("disclose", "think", "act", "release")]
+        steps = {"disclose": self._disclose, "think": self._think, "act": self._act, "release": self._release}
+        nodes = [Node(name, step) for name, step in steps.items()]
         graph = new_graph(nodes).add_edge(START, "disclose").add_edge("disclose", "think").add_edge("release", END)
         graph.add_conditional_edges("think", onward, ["act", "release"])
         graph.add_conditional_edges("act", onward, ["act", "think"])
@@ -178,7 +179,3 @@ class SkillAgent(GraphAgent):
     @cached_property
     def _template(self) -> Template:
         return Template(prompts.table("skill.yaml")["instructions"])
-
-    @cached_property
-    def _loop(self) -> ToolLoop:
-        return ToolLoop()

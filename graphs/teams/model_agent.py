@@ -5,19 +5,21 @@ from collections.abc import Sequence
 from contextlib import AsyncExitStack
 from dataclasses import dataclass, field
 from functools import cached_property, partial
-from typing import Any, Literal, Unpack
+from typing import Any, Literal, Unpack, cast
 
-from langchain_core.messages import AnyMessage, HumanMessage, SystemMessage, convert_to_messages
+from langchain_core.messages import AnyMessage, convert_to_messages
 from langchain_core.tools import BaseTool, StructuredTool
 from langgraph.runtime import get_runtime
 
 from graphs.core.agent import Agent, AgentOptions
 from graphs.core.deps import Deps
 from graphs.core.errors import AyumiError
+from graphs.core.faults import bad_reply
 from graphs.core.frame import Frame
-from graphs.core.llm import Exchange, ToolLoop, bad_reply, parse_object
+from graphs.core.llm import Exchange, parse_object
 from graphs.core.scope import Json
 from graphs.core.text import as_text
+from graphs.core.tool_loop import ToolLoop
 from graphs.teams.delegation import tool_names
 from graphs.teams.functions import Member, as_agent
 from graphs.teams.templates import Template
@@ -30,6 +32,7 @@ ToolChoice = Literal["auto", "none", "required", "router"]
 class _Question(Exchange):
     input: Json
     frame: Frame
+    resumable: bool
     turns: asyncio.Semaphore
     outputs: list[Json] = field(default_factory=list)
 
@@ -67,7 +70,7 @@ class ModelAgent(Agent):
 
     @property
     def declared_keys(self) -> Sequence[str]:
-        return super().declared_keys or [self._text_key] * (self._text_key != "message")
+        return super().declared_keys or ([] if self._text_key == "message" else [self._text_key])
 
     @property
     def parameters(self) -> Json:
@@ -87,9 +90,8 @@ class ModelAgent(Agent):
         question = _Question(
             deps=deps,
             schema=schema | {"title": "output"} if structured else None,
-            tool_rounds=MAX_TOOL_ROUNDS,
             must_use_tool=self._tool_choice in ("required", "router"),
-            resumable=frame.resumable and not routes,
+            resumable=frame.resumable and bool(self.skills) and not routes,
             settings=self._settings,
             on_text=partial(frame.write_text, self._text_key) if frame.stream and not (structured or routes) else None,
             input=input,
@@ -97,7 +99,8 @@ class ModelAgent(Agent):
             turns=asyncio.Semaphore(self._concurrency),
         )
         async with AsyncExitStack() as stack:
-            text = await (await self._offered(deps, stack)).ask(self._messages(input), question)
+            loop = await self._offered(deps, stack)
+            text = await loop.ask(self._messages(input), question, resumable=question.resumable)
         if routes and not question.outputs:
             raise bad_reply()
         return question.outputs[0] if routes else parse_object(text) if structured else {self._text_key: text}
@@ -116,11 +119,11 @@ class ModelAgent(Agent):
             turns.append(("user", asked))
         if not (turns or system):
             raise AyumiError("input_schema", f"There is nothing to ask. Give {self.input_key or 'it instructions'}.")
-        messages: list[Any] = convert_to_messages(turns)
-        return [*[SystemMessage(system)] * bool(system), *messages] if turns else [HumanMessage(system)]
+        opening = [("system" if turns else "user", system)] if system else []
+        return cast("list[AnyMessage]", convert_to_messages(opening + turns))
 
     def _loop_with(self, agents: Sequence[Agent]) -> ToolLoop:
-        return ToolLoop([*map(self._tool, tool_names(agent.name for agent in agents), agents)])
+        return ToolLoop([*map(self._tool, tool_names(agent.name for agent in agents), agents)], rounds=MAX_TOOL_ROUNDS)
 
     def _tool(self, name: str, agent: Agent) -> BaseTool:
         routes = self._tool_choice == "router"

@@ -12,7 +12,7 @@ import prompts
 from graphs.core.agent import Agent, AgentOptions
 from graphs.core.errors import AyumiError
 from graphs.core.frame import Frame
-from graphs.core.llm import Exchange, ToolLoop
+from graphs.core.llm import Exchange, ask_model
 from graphs.core.record import Budget, BudgetSpentError, collecting, spending, tokens
 from graphs.core.scope import Json
 from graphs.core.text import as_text, bounded
@@ -52,7 +52,7 @@ class Supervisor(GraphAgent):
             raise AyumiError("config", f"The supervisor {self.name} needs {needs}.")
         self.skills, self.max_calls, self.max_tokens = [as_agent(s) for s in skills], max_calls, max_tokens or math.inf
         self._instructions = [Template(instructions)] if isinstance(instructions, str) else [t for _, t in instructions]
-        self._model, self._settings, self._loop = model, model_settings or {}, ToolLoop()
+        self._model, self._settings = model, model_settings or {}
         names = tool_names(node_names(self.skills, taken=["begin", "decide"]))
         self._members = dict(zip(names, self.skills, strict=True))
 
@@ -76,9 +76,9 @@ class Supervisor(GraphAgent):
             tool_schema(name, values[f"metadata.{member.name}"]["description"], _with_message(member.parameters))
             for name, member in self._members.items()
         ]
-        exchange = Exchange(deps=deps, settings=self._settings, offered=tools if left else ())
+        exchange = Exchange(deps=deps, settings=self._settings, tools=tools if left else ())
         with collecting() as record:
-            reply = await self._loop.reply(self._messages(values), exchange)
+            reply = await ask_model(self._messages(values), exchange)
         if actions := actions_in(reply)[:left]:
             return {"values": {_PENDING: actions}, "record": record}
         return _finish(values, str(reply.text), None if left else "max_calls") | {"record": record}
