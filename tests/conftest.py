@@ -11,7 +11,8 @@ from hypothesis import settings
 from playwright.async_api import async_playwright
 from sqlalchemy import select
 
-from app.api.server import create_app
+from app.api.application import create_app
+from app.api.site import Site
 from app.db.tables import Base
 from app.models import configured_model, named_model
 from app.settings import Settings
@@ -78,8 +79,9 @@ async def connect():
 
         async def connect(**deps):
             services = await stack.enter_async_context(open_services(Settings()))
-            app = create_app(Settings(), replace(services, deps=replace(services.deps, today=lambda: TODAY, **deps)))
-            stack.callback(app.state.runs.queue.close)
+            site = Site.on(replace(services, deps=replace(services.deps, today=lambda: TODAY, **deps)), Settings())
+            stack.callback(site.close)
+            app = create_app(site)
             client = httpx.AsyncClient(transport=httpx.ASGITransport(app), base_url="http://localhost")
             return await stack.enter_async_context(client)
 

@@ -5,6 +5,7 @@ from typing import Annotated, Literal
 
 from fastapi import Depends, Request
 
+from app.api.site import site_of
 from app.db.keys import Caller
 from app.gateway import Gateway
 from app.reports.sheet import Cover
@@ -22,25 +23,23 @@ async def _caller(request: Request) -> Caller:
 
 
 async def _gateway(request: Request) -> Gateway:
-    gateway: Gateway = request.app.state.gateway
-    return gateway
+    return site_of(request).gateway
 
 
 async def _runs(request: Request) -> Runs:
-    runs: Runs = request.app.state.runs
-    return runs
+    return site_of(request).runs
 
 
 async def _deps(request: Request) -> Deps:
-    return (await _gateway(request)).deps_of(await _caller(request))
+    return site_of(request).gateway.deps_of(await _caller(request))
 
 
 async def _coach(request: Request) -> Coach:
-    return Coach((await _gateway(request)).catalog["self-analysis"].graph, await _deps(request))
+    return Coach(site_of(request).gateway.catalog["self-analysis"].graph, await _deps(request))
 
 
 async def _logins(request: Request) -> Logins:
-    return Logins(request.app.state.database)
+    return Logins(site_of(request).database)
 
 
 async def _session_id(request: Request, session_id: str) -> str:
@@ -50,7 +49,7 @@ async def _session_id(request: Request, session_id: str) -> str:
 
 async def _cover(request: Request, session_id: str, purpose: Literal["admission", "job"] | None = None) -> Cover:
     tenant, id = (await _caller(request)).tenant, await _session_id(request, session_id)
-    cover = await cover_of(request.app.state.database, tenant, clean(id))
+    cover = await cover_of(site_of(request).database, tenant, clean(id))
     return replace(cover, purpose=purpose or cover.purpose)
 
 

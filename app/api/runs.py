@@ -4,17 +4,18 @@ import asyncio
 from collections.abc import AsyncIterator
 from contextlib import suppress
 from datetime import UTC
-from typing import Annotated, Literal
+from typing import Annotated
 
 from fastapi import APIRouter, Depends, Header, Query, Request, Response
 from fastapi.sse import EventSourceResponse, ServerSentEvent
 from pydantic import AliasChoices, BaseModel, ConfigDict, Field, PositiveFloat, PositiveInt, StrictBool
 
 from app.api.callers import CallerOfRequest, GatewayOfRequest, RunsOfRequest
+from app.api.site import site_of
 from app.db.engine import AnyRow, DatabaseDownError
 from app.db.tables import Run
 from app.runs.limits import limits_of
-from app.runs.store import ENDED, SqlArtifacts
+from app.runs.store import ENDED, SqlArtifacts, Status
 from app.web.rendering import download
 from graphs.core.errors import AyumiError
 from graphs.core.scope import Json
@@ -70,7 +71,7 @@ async def submit(
 async def page(
     runs: RunsOfRequest,
     caller: CallerOfRequest,
-    status: Literal["queued", "running", "waiting", "succeeded", "failed", "cancelled"] | None = None,
+    status: Status | None = None,
     after: Annotated[str | None, Query(description="The `next` of the page before.")] = None,
     limit: Annotated[int, Query(ge=1, le=200)] = 50,
 ) -> Json:
@@ -109,7 +110,7 @@ async def events(
 ) -> AsyncIterator[ServerSentEvent]:
     """Every event after `Last-Event-ID`, until the run ends."""
     pause = POLL_SECONDS[0]
-    while not request.app.state.is_stopping():
+    while not site_of(request).stopping.is_set():
         with suppress(DatabaseDownError):
             latest = await runs.get(caller.tenant, run.id, Run.events)
             for id, data in await runs.events(run.id, last_event_id) if latest.events > last_event_id else ():

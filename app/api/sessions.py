@@ -9,6 +9,7 @@ from fastapi import APIRouter, Header, Request, Response
 from pydantic import BaseModel
 
 from app.api.callers import CoachOfRequest, CoverOfRequest, SessionId
+from app.api.site import site_of
 from app.reports.formats import FORMATS, steps_json
 from app.web.rendering import download
 from graphs.core.scope import Json
@@ -58,7 +59,7 @@ async def answer(
     coach: CoachOfRequest,
     idempotency_key: Annotated[str | None, Header(max_length=255)] = None,
 ) -> Json:
-    async with request.app.state.turnstile.place() as leave:
+    async with site_of(request).turnstile.place() as leave:
         coach = replace(coach, deps=replace(coach.deps, gate=leave))
         _, reply = await coach.answer(id, body.content, key=idempotency_key or None)
     return {

@@ -15,7 +15,9 @@ from sqlalchemy import (
     URL,
     AsyncAdaptedQueuePool,
     ColumnElement,
+    CursorResult,
     Double,
+    Executable,
     Row,
     cast,
     event,
@@ -24,25 +26,28 @@ from sqlalchemy import (
     func,
     literal,
     make_url,
+    text,
 )
 from sqlalchemy.ext.asyncio import AsyncConnection, create_async_engine
 
 from graphs.core.errors import AyumiError
+from graphs.core.scope import Json
 
 _DRIVERS = {"sqlite": "sqlite+aiosqlite", "postgresql": "postgresql+asyncpg", "postgres": "postgresql+asyncpg"}
 _OPTIONS: dict[str, dict[str, Any]] = {
     # SQLite has one writer, and a queue for one connection is fairer than several that poll for its lock.
     "sqlite": {"pool_size": 1, "max_overflow": 0, "connect_args": {"timeout": 30}},
-    "postgresql": {"pool_pre_ping": True, "connect_args": {"timeout": 10}},
+    # A firewall may drop an idle connection without a word, so none is used for long.
+    "postgresql": {"pool_recycle": 240, "pool_size": 10, "max_overflow": 5, "connect_args": {"timeout": 10}},
 }
 _OUTAGES = (exc.DBAPIError, exc.TimeoutError, OSError, sqlite3.Error, asyncpg.PostgresError, asyncpg.InterfaceError)
 
 
 def database_url(given: str | SecretStr | None, data_dir: Path) -> URL:
     """The URL with our driver in it, and for SQLite a folder to hold the file."""
-    text = given.get_secret_value() if isinstance(given, SecretStr) else given
+    written = given.get_secret_value() if isinstance(given, SecretStr) else given
     try:
-        url = make_url(text) if text else URL.create("sqlite", database=str(data_dir.expanduser() / "ayumi.db"))
+        url = make_url(written) if written else URL.create("sqlite", database=str(data_dir.expanduser() / "ayumi.db"))
         url = url.set(drivername=_DRIVERS[url.get_backend_name()])
     except (exc.ArgumentError, KeyError, ValueError):
         forms = "sqlite:///path/to/ayumi.db or postgresql://user:password@host/name"
@@ -93,6 +98,15 @@ class Database:
         )
         if self.is_sqlite:
             event.listen(self.engine.sync_engine, "connect", _configure_sqlite)
+        else:
+            event.listen(self.engine.sync_engine, "checkout", _refuse_if_closed)
+        self._alone = self.engine if self.is_sqlite else self.engine.execution_options(isolation_level="AUTOCOMMIT")
+
+    async def execute(self, statement: Executable, parameters: Json | None = None) -> CursorResult[*tuple[Any, ...]]:
+        """One statement by itself, which on Postgres saves the round trips of BEGIN and COMMIT."""
+        with outages():
+            async with self._alone.begin() as connection:
+                return await connection.execute(statement, parameters)
 
     @asynccontextmanager
     async def transaction(self) -> AsyncIterator[AsyncConnection]:
@@ -103,8 +117,7 @@ class Database:
     async def forget(self) -> None:
         """After a deletion, or on SQLite the words would linger in the log file."""
         if self.is_sqlite:
-            async with self.transaction() as connection:
-                await connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)")
+            await self.execute(text("PRAGMA wal_checkpoint(TRUNCATE)"))
 
     def now(self) -> ColumnElement[float]:
         """Seconds since the epoch, by one clock for every machine."""
@@ -119,3 +132,9 @@ def _configure_sqlite(connection: Any, _: object) -> None:
     cursor.execute("PRAGMA foreign_keys = ON")
     cursor.execute("PRAGMA secure_delete = ON")
     cursor.close()
+
+
+def _refuse_if_closed(connection: Any, *_: object) -> None:
+    """After a restart of Postgres, the pool connects again. Its own ping would cost three round trips each time."""
+    if connection.driver_connection.is_closed():
+        raise exc.DisconnectionError

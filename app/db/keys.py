@@ -8,7 +8,7 @@ import time
 from dataclasses import dataclass
 from pathlib import Path
 
-from sqlalchemy import case, func, insert, select, update
+from sqlalchemy import bindparam, case, func, insert, select, update
 
 from app.db.engine import AnyRow, Database
 from app.db.tables import ApiKey
@@ -17,6 +17,12 @@ from graphs.core.scope import Json
 
 LOCAL = "local"
 _ANY_KEY = select(ApiKey.id).limit(1)
+_ADMIT = (
+    update(ApiKey)
+    .where(ApiKey.digest == bindparam("given"), ApiKey.revoked_at.is_(None))
+    .values(minute=bindparam("now"), requests=case((ApiKey.minute >= bindparam("now"), ApiKey.requests + 1), else_=1))
+    .returning(ApiKey)
+)
 
 
 @dataclass(frozen=True)
@@ -49,22 +55,19 @@ class Keys:
         key = f"ayumi_{id}_{secrets.token_hex(24)}"
         folder = workspace and str(workspace)
         row = {"id": id, "tenant": tenant_name(tenant), "rate": rate, "max_runs": max_runs, "workspace": folder}
-        async with self._database.transaction() as connection:
-            await connection.execute(insert(ApiKey).values(digest=digest(key), **row))
+        await self._database.execute(insert(ApiKey).values(digest=digest(key), **row))
         return key
 
     async def list(self) -> list[Json]:
         shown = ("id", "tenant", "rate", "max_runs", "workspace", "created_at", "revoked_at")
         query = select(*(getattr(ApiKey, name) for name in shown)).order_by(ApiKey.created_at, ApiKey.id)
-        async with self._database.transaction() as connection:
-            return [dict(row) for row in (await connection.execute(query)).mappings()]
+        return [dict(row) for row in (await self._database.execute(query)).mappings()]
 
     async def revoke(self, id_or_key: str) -> None:
         chosen = (ApiKey.id == id_or_key) | (ApiKey.digest == digest(id_or_key))
         change = update(ApiKey).where(chosen).values(revoked_at=func.coalesce(ApiKey.revoked_at, func.now()))
-        async with self._database.transaction() as connection:
-            if not (await connection.execute(change)).rowcount:
-                raise AyumiError("not_found", "There is no such key. See `ayumi keys list`.")
+        if not (await self._database.execute(change)).rowcount:
+            raise AyumiError("not_found", "There is no such key. See `ayumi keys list`.")
 
     async def are_required(self) -> bool:
         """Revoked keys count: revoking the last one must not open the service to everyone."""
@@ -73,16 +76,12 @@ class Keys:
         return await asyncio.shield(self._asking)
 
     async def _exist(self) -> bool:
-        async with self._database.transaction() as connection:
-            return await connection.scalar(_ANY_KEY) is not None
+        return (await self._database.execute(_ANY_KEY)).first() is not None
 
     async def admit(self, key: str) -> Caller:
         """One statement checks the key and counts the request, so that the limit holds across servers."""
         minute, second = divmod(int(time.time()), 60)
-        requests = case((ApiKey.minute >= minute, ApiKey.requests + 1), else_=1)
-        count = update(ApiKey).where(ApiKey.digest == digest(key), ApiKey.revoked_at.is_(None))
-        async with self._database.transaction() as connection:
-            row = (await connection.execute(count.values(minute=minute, requests=requests).returning(ApiKey))).first()
+        row = (await self._database.execute(_ADMIT, {"given": digest(key), "now": minute})).first()
         if row is None:
             raise AyumiError("unauthorized", "Send a valid key as `Authorization: Bearer KEY`.")
         if row.requests > row.rate:

@@ -32,8 +32,7 @@ class SqlRouting:
                 await connection.execute(insert(Selections), [{"tenant": tenant} | s._asdict() for s in selections])
 
     async def correct(self, tenant: str, correction: Correction) -> None:
-        async with self.database.transaction() as connection:
-            await connection.execute(insert(Corrections).values(tenant=tenant, **correction._asdict()))
+        await self.database.execute(insert(Corrections).values(tenant=tenant, **correction._asdict()))
 
     async def summary(self, tenant: str) -> list[Json]:
         """For each agent, how often it was selected and how its runs went."""
@@ -48,8 +47,7 @@ class SqlRouting:
             func.avg(Selections.seconds).filter(~decided).label("run_seconds"),
         )
         query = query.where(Selections.tenant == tenant).group_by(Selections.agent).order_by(func.count().desc())
-        async with self.database.transaction() as connection:
-            return [dict(row) for row in (await connection.execute(query)).mappings()]
+        return [dict(row) for row in (await self.database.execute(query)).mappings()]
 
 
 @dataclass

@@ -20,11 +20,11 @@ from sqlalchemy import (
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from app.db.engine import Database
+from app.db.tables import SchoolClass, SessionPart, Student
 from app.db.tables import SelfAnalysisMessage as Messages
 from app.db.tables import SelfAnalysisNote as Notes
 from app.db.tables import SelfAnalysisSession as Sessions
 from app.db.tables import SelfAnalysisStep as Steps
-from app.db.tables import SessionPart, Student
 from graphs.core.sessions import Change, Message, Note, Session
 
 # A turn's statements are built once: building one costs more than running it.
@@ -49,8 +49,7 @@ class SqlSessions:
     database: Database
 
     async def load(self, tenant: str, session_id: str) -> Session | None:
-        async with self.database.transaction() as connection:
-            rows = (await connection.execute(_LOAD, {"owner": tenant, "session": session_id})).all()
+        rows = (await self.database.execute(_LOAD, {"owner": tenant, "session": session_id})).all()
         if not rows:
             return None
         (_, version, mode, current_step, _), *parts = sorted(rows, key=lambda row: row[:2])
@@ -75,15 +74,16 @@ class SqlSessions:
 
     async def notes(self, tenant: str, session_id: str) -> list[Note]:
         query = select(Notes.step, Notes.content).filter_by(tenant=tenant, session_id=session_id, kind="note")
-        async with self.database.transaction() as connection:
-            rows = await connection.execute(query.order_by(Notes.version, Notes.position))
+        rows = await self.database.execute(query.order_by(Notes.version, Notes.position))
         return [Note(step=step, kind="note", content=content) for step, content in rows]
 
     async def delete(self, tenant: str, session_id: str) -> bool:
         async with self.database.transaction() as connection:
             deleted = (await connection.execute(delete(Sessions).filter_by(tenant=tenant, id=session_id))).rowcount
-            # Flags are counted in the messages, which are gone.
-            await connection.execute(update(Student).filter_by(session_id=session_id).values(flags_seen=0))
+            if deleted:  # Flags are counted in the messages, which are gone.
+                classes = select(SchoolClass.id).filter_by(tenant=tenant)
+                writer = Student.session_id == session_id, Student.class_id.in_(classes)
+                await connection.execute(update(Student).where(*writer).values(flags_seen=0))
         await self.database.forget()
         return bool(deleted)
 

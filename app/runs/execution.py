@@ -11,7 +11,6 @@ from langgraph.errors import GraphBubbleUp
 
 from app.db.engine import AnyRow, DatabaseDownError
 from app.db.keys import digest
-from app.db.tables import Run
 from app.runs.checkpointer import RETRY_SECONDS, persistently
 from app.runs.limits import Allowance
 from app.runs.store import Runs, SqlArtifacts
@@ -25,6 +24,7 @@ from graphs.core.record import Call
 from graphs.core.scope import Json
 from graphs.core.text import as_text, clean, storable
 from graphs.teams import ModelAgent, TeamAgent
+from graphs.teams.graph_agent import GraphAgent
 
 FLUSH_SECONDS = 0.1
 MAX_PROGRESS_EVENTS = 2_000
@@ -53,11 +53,13 @@ class Execution:
         )
         self._allowance, self._news, self._progress_events = Allowance(run.left), list[Json](), 0
         self._trace: Json | None = None
+        self.has_checkpoints = run.generation > 1
 
     async def carry_out(self, agent: Agent) -> Json:
         """The run's new status, with what goes with it."""
         if isinstance(agent, ModelAgent) and agent.skills:  # Only inside a graph are its rounds saved.
             agent = TeamAgent([agent], name="run")
+        self.has_checkpoints |= isinstance(agent, GraphAgent)
         done = asyncio.Event()
         flushing = asyncio.create_task(self._flush_until(done))
         try:
@@ -76,7 +78,8 @@ class Execution:
 
     async def settle(self, outcome: Json) -> bool:
         """Store the outcome, unless the run is no longer this attempt's."""
-        return await persistently(self._write, **({"trace": self._trace} if self._trace else {}), **outcome)
+        traced = {"trace": self._trace} if self._trace else {}
+        return await persistently(self._write, checkpointed=self.has_checkpoints, **traced, **outcome)
 
     async def _output(self, agent: Agent) -> Json:
         while True:
@@ -107,12 +110,10 @@ class Execution:
                     await self._write()
 
     async def _write(self, **values: Any) -> bool:
-        run, count = self._run, len(self._news)
-        held = Run.id == run.id, Run.generation == run.generation, Run.status == "running"
-        news = _storable_events(self._news)
-        changed = await self._runs.change(*held, news=news, left=self._allowance.left(), **values)
+        count, news = len(self._news), _storable_events(self._news)
+        held = await self._runs.report(self._run, news, left=self._allowance.left(), **values)
         del self._news[:count]
-        return bool(changed)
+        return held
 
     async def _approve(self, approval: Approval) -> bool:
         """An answer holds for the same request throughout the run, since part of a run may be done twice."""

@@ -5,9 +5,9 @@ import uuid
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
-from typing import Any
+from typing import Any, Literal
 
-from sqlalchemy import ColumnElement, Row, exc, func, insert, select, update
+from sqlalchemy import ColumnElement, Row, Update, bindparam, exc, func, insert, select, update
 from sqlalchemy.dialects import postgresql, sqlite
 from sqlalchemy.ext.asyncio import AsyncConnection
 
@@ -19,11 +19,25 @@ from graphs.core.errors import AyumiError
 from graphs.core.scope import Json
 from graphs.core.text import as_text, clean
 
+Status = Literal["queued", "running", "waiting", "succeeded", "failed", "cancelled"]
 ENDED = ("succeeded", "failed", "cancelled")
 EVENTS_A_READ = 500
 
 _BRIEF = (Run.number, Run.id, Run.agent, Run.status, Run.error, Run.approval, Run.created_at, Run.finished_at)
 _QUEUED = (Run.number, Run.id, Run.generation, Run.deaths, Run.lane, Run.events)
+
+# The statements that every run takes are built once: building one costs more than running it.
+_ADD, _ADD_EVENTS = insert(Run).returning(*_BRIEF, *_QUEUED[2:]), insert(RunEvent)
+_THE_ATTEMPT = Run.id == bindparam("run"), Run.generation == bindparam("attempt")
+_FREE = (Run.status == "queued") | ((Run.status == "running") & (Run.worker == bindparam("claimant")))
+_CLAIM = (
+    update(Run)
+    .where(*_THE_ATTEMPT, _FREE)
+    .values(status="running", worker=bindparam("claimant"), checkpointed=True, events=Run.events + 1)
+    .returning(Run)
+)
+_CHANGE = update(Run).values(events=Run.events + bindparam("news")).returning(*_QUEUED)
+_REPORT = _CHANGE.where(*_THE_ATTEMPT, Run.status == "running")
 
 
 @dataclass(frozen=True)
@@ -56,7 +70,7 @@ class Runs:
         try:
             async with self.database.transaction() as connection:
                 await _lock_key(connection, caller)
-                run = (await connection.execute(insert(Run).returning(*_BRIEF, *_QUEUED[2:]), row)).one()
+                run = (await connection.execute(_ADD, row)).one()
                 await _check_room(connection, caller)
                 await _append(connection, run, [{"status": "queued"}])
                 await self.queue.put(connection, run)
@@ -77,8 +91,7 @@ class Runs:
         query = select(*_BRIEF).where(Run.tenant == tenant).order_by(Run.number.desc()).limit(size)
         query = query.where(Run.status == status) if status else query
         query = query.where(Run.number < (await self.get(tenant, after)).number) if after else query
-        async with self.database.transaction() as connection:
-            return (await connection.execute(query)).all()
+        return (await self.database.execute(query)).all()
 
     async def cancel(self, tenant: str, id: str) -> None:
         await self.change(Run.tenant == tenant, Run.id == clean(id), Run.status.not_in(ENDED), status="cancelled")
@@ -92,21 +105,37 @@ class Runs:
                 return
         raise AyumiError("conflict", "The run is not waiting for that approval.")
 
-    async def change(
-        self, *where: ColumnElement[bool], news: Sequence[Json] = (), delay: float = 0, **values: Any
-    ) -> int:
+    async def change(self, *where: ColumnElement[bool], died: bool = False, **values: Any) -> int:
         """Update the runs that match, and return how many did."""
-        status = values.get("status")
-        if status:
+        statement = _CHANGE.where(*where)
+        return await self._apply(statement.values(deaths=Run.deaths + 1) if died else statement, values)
+
+    async def claim(self, id: str, generation: int, worker: str) -> AnyRow | None:
+        """The whole run, if this generation is still the one to do. A repeated claim by one worker succeeds too."""
+        async with self.database.transaction() as connection:
+            claimed = await connection.execute(_CLAIM, {"run": id, "attempt": generation, "claimant": worker})
+            if run := claimed.first():
+                await _append(connection, run, [{"status": "running"}])
+        return run
+
+    async def report(self, run: AnyRow, news: Sequence[Json], delay: float = 0, **values: Any) -> bool:
+        """Store a claimed run's events and outcome, unless it has been cancelled or taken over since."""
+        return bool(await self._apply(_REPORT, {"run": run.id, "attempt": run.generation} | values, news, delay))
+
+    async def events(self, id: str, after: int) -> Sequence[Row[int, Json]]:
+        query = select(RunEvent.id, RunEvent.data).where(RunEvent.run_id == id, RunEvent.id > after)
+        return (await self.database.execute(query.order_by(RunEvent.id).limit(EVENTS_A_READ))).all()
+
+    async def _apply(self, statement: Update, values: Json, news: Sequence[Json] = (), delay: float = 0) -> int:
+        if status := values.get("status"):
             news = [*news, {"status": status} | {k: values[k] for k in ("output", "error", "approval") if k in values}]
             values = {"approval": None, "worker": None} | values
         if status == "queued":
-            values["generation"] = Run.generation + 1
+            statement = statement.values(generation=Run.generation + 1)
         elif status in ENDED:
             values |= {"input": None, "finished_at": datetime.now(UTC)}
-        change = update(Run).where(*where).values(events=Run.events + len(news), **values)
         async with self.database.transaction() as connection:
-            changed = (await connection.execute(change.returning(*_QUEUED))).all()
+            changed = (await connection.execute(statement, values | {"news": len(news)})).all()
             for run in changed:
                 await _append(connection, run, news)
                 if status == "queued":
@@ -115,25 +144,9 @@ class Runs:
             self.queue.wake()
         return len(changed)
 
-    async def claim(self, id: str, generation: int, worker: str) -> AnyRow | None:
-        """The whole run, if this generation is still the one to do. A repeated claim by one worker succeeds too."""
-        free = (Run.status == "queued") | ((Run.status == "running") & (Run.worker == worker))
-        change = update(Run).where(Run.id == id, Run.generation == generation, free)
-        change = change.values(status="running", worker=worker, checkpointed=True, events=Run.events + 1)
-        async with self.database.transaction() as connection:
-            if run := (await connection.execute(change.returning(Run))).first():
-                await _append(connection, run, [{"status": "running"}])
-        return run
-
-    async def events(self, id: str, after: int) -> Sequence[Row[int, Json]]:
-        query = select(RunEvent.id, RunEvent.data).where(RunEvent.run_id == id, RunEvent.id > after)
-        async with self.database.transaction() as connection:
-            return (await connection.execute(query.order_by(RunEvent.id).limit(EVENTS_A_READ))).all()
-
     async def _one(self, *where: ColumnElement[bool], columns: Sequence[Any]) -> AnyRow:
-        async with self.database.transaction() as connection:
-            if run := (await connection.execute(select(*_BRIEF, *columns).where(*where))).first():
-                return run
+        if run := (await self.database.execute(select(*_BRIEF, *columns).where(*where))).first():
+            return run
         raise AyumiError("not_found", "There is no such run.")
 
 
@@ -143,26 +156,23 @@ class SqlArtifacts:
     run_id: str
 
     async def save(self, name: str, data: bytes) -> None:
-        async with self.database.transaction() as connection:
-            adding = (sqlite if self.database.is_sqlite else postgresql).insert(RunArtifact)
-            row = {"run_id": self.run_id, "name": name, "data": data}
-            await connection.execute(
-                adding.values(row).on_conflict_do_update(index_elements=["run_id", "name"], set_=row)
-            )
+        adding = (sqlite if self.database.is_sqlite else postgresql).insert(RunArtifact)
+        row = {"run_id": self.run_id, "name": name, "data": data}
+        await self.database.execute(
+            adding.values(row).on_conflict_do_update(index_elements=["run_id", "name"], set_=row)
+        )
 
     async def load(self) -> dict[str, bytes]:
-        async with self.database.transaction() as connection:
-            return {
-                row.name: row.data
-                for row in await connection.execute(select(RunArtifact).filter_by(run_id=self.run_id))
-            }
+        return {
+            row.name: row.data for row in await self.database.execute(select(RunArtifact).filter_by(run_id=self.run_id))
+        }
 
 
 async def _append(connection: AsyncConnection, run: AnyRow, news: Sequence[Json]) -> None:
     if news:
         first = run.events - len(news) + 1
         rows = [{"run_id": run.id, "id": id, "data": data} for id, data in enumerate(news, first)]
-        await connection.execute(insert(RunEvent), rows)
+        await connection.execute(_ADD_EVENTS, rows)
 
 
 async def _lock_key(connection: AsyncConnection, caller: Caller) -> None:
@@ -172,6 +182,6 @@ async def _lock_key(connection: AsyncConnection, caller: Caller) -> None:
 
 
 async def _check_room(connection: AsyncConnection, caller: Caller) -> None:
-    active = select(func.count()).where(Run.status.in_(("queued", "running")), Run.key_id == caller.key_id)
     if caller.max_runs:
+        active = select(func.count()).where(Run.status.in_(("queued", "running")), Run.key_id == caller.key_id)
         caller.check_room(await connection.scalar(active) or 0)

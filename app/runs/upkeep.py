@@ -39,36 +39,32 @@ class Upkeep:
 
     async def held(self) -> set[tuple[str, int]]:
         """The runs that are still this worker's, with their generations."""
-        async with self.runs.database.transaction() as connection:
-            rows = await connection.execute(
-                select(Run.id, Run.generation).filter_by(status="running", worker=self.worker)
-            )
+        rows = await self.runs.database.execute(
+            select(Run.id, Run.generation).filter_by(status="running", worker=self.worker)
+        )
         return {(id, generation) for id, generation in rows}
 
     async def take_over(self) -> None:
-        async with self.runs.database.transaction() as connection:
-            others = await connection.execute(
-                select(Worker.id, Worker.expires < self.runs.database.now()).where(Worker.id != self.worker)
-            )
+        others = await self.runs.database.execute(
+            select(Worker.id, Worker.expires < self.runs.database.now()).where(Worker.id != self.worker)
+        )
         if not (dead := [id for id, expired in others if expired or self._has_exited(id)]):
             return
         theirs = Run.status == "running", Run.worker.in_(dead)
         fatal = AyumiError("skill_failed", f"{MAX_DEATHS} workers died while running it. Check its use of memory.")
         await self.runs.change(*theirs, Run.deaths + 1 >= MAX_DEATHS, **failure(fatal))
-        await self.runs.change(*theirs, status="queued", deaths=Run.deaths + 1)
+        await self.runs.change(*theirs, status="queued", died=True)
         await DBOS.recover_workflows_async(dead)  # What it had dequeued and not yet claimed; the rest are outdated.
         # The row stays for a while, since a frozen worker may wake and dequeue once more before it dies.
         long_dead = Worker.expires < self.runs.database.now() - self.settings.worker_timeout
-        async with self.runs.database.transaction() as connection:
-            await connection.execute(delete(Worker).where(Worker.id.in_(dead), long_dead))
+        await self.runs.database.execute(delete(Worker).where(Worker.id.in_(dead), long_dead))
 
     async def clean_up(self) -> None:
         """Delete the checkpoints that no worker has, and the runs that are past keeping."""
         now = datetime.now(UTC)
         settled, old = now - timedelta(seconds=self.settings.worker_timeout), now - timedelta(self.settings.run_days)
-        async with self.runs.database.transaction() as connection:
-            query = select(Run.tenant, Run.id).where(Run.checkpointed, Run.finished_at < settled).limit(BATCH)
-            ended = (await connection.execute(query)).all()
+        query = select(Run.tenant, Run.id).where(Run.checkpointed, Run.finished_at < settled).limit(BATCH)
+        ended = (await self.runs.database.execute(query)).all()
         for tenant, id in ended:
             await self.saver.adelete_thread(thread_id(tenant, id))
         async with self.runs.database.transaction() as connection:

@@ -43,7 +43,8 @@ log = logging.getLogger("ayumi")
 
 async def work(settings: Settings, announce: Callable[[str | None], None]) -> None:
     """A process that is only a worker."""
-    catalog, stopping = Catalog(settings.agents_dir, settings.skills_dir), stop_signal()
+    catalog, stopping = Catalog(settings.agents_dir, settings.skills_dir), asyncio.Event()
+    stop_on_signal(stopping)
     async with open_services(settings) as services:
         with closing(queue.Queue(services.database)) as queues:
             async with working(settings, Runs(services.database, queues), services.deps, catalog):
@@ -51,11 +52,9 @@ async def work(settings: Settings, announce: Callable[[str | None], None]) -> No
                 await stopping.wait()
 
 
-def stop_signal() -> asyncio.Event:
-    stopping = asyncio.Event()
+def stop_on_signal(stopping: asyncio.Event) -> None:
     for number in (signal.SIGINT, signal.SIGTERM):
         asyncio.get_running_loop().add_signal_handler(number, stopping.set)
-    return stopping
 
 
 @asynccontextmanager
@@ -173,7 +172,7 @@ class _Worker:
             outcome = {"status": "queued"} if attempt.cancelled() else attempt.result()
             if await execution.settle(outcome):
                 log.info("run", extra={"fields": {"agent": run.agent, "status": outcome["status"]}})
-                if outcome["status"] in ENDED:
+                if outcome["status"] in ENDED and execution.has_checkpoints:
                     await self._saver.adelete_thread(thread_id(run.tenant, id))
         finally:
             del self._attempts[id, generation]

@@ -32,8 +32,7 @@ class Classes:
         if not 0 < len(name := clean(name)) <= MAX_NAME_LENGTH:
             raise AyumiError("input_schema", f"クラスの名前を{MAX_NAME_LENGTH}字以内で入れてください。")
         row = {"id": (id := uuid.uuid4().hex), "name": name, "purpose": purpose, "mode": mode}
-        async with self.database.transaction() as connection:
-            await connection.execute(insert(SchoolClass).values(tenant=self.tenant, teacher_id=self.teacher_id, **row))
+        await self.database.execute(insert(SchoolClass).values(tenant=self.tenant, teacher_id=self.teacher_id, **row))
         return id
 
     async def list(self) -> Sequence[AnyRow]:
@@ -55,8 +54,10 @@ class Classes:
         present = await self.students((await self.get(class_id)).id)
         known, new = Counter(Entry(student.number, student.name) for student in present), []
         for entry in entries:
-            known[entry] -= 1
-            new += [entry] * (known[entry] < 0)
+            if known[entry]:
+                known[entry] -= 1
+            else:
+                new.append(entry)
         if len(present) + len(new) > MAX_STUDENTS:
             raise AyumiError("too_large", f"1クラスは{MAX_STUDENTS}人までです。クラスを分けてください。")
         rows = [
@@ -81,8 +82,7 @@ class Classes:
             await connection.execute(delete(Login).filter_by(student_id=student.id))
 
     async def acknowledge(self, student: AnyRow, flags: int) -> None:
-        async with self.database.transaction() as connection:
-            await connection.execute(update(Student).filter_by(id=student.id).values(flags_seen=flags))
+        await self.database.execute(update(Student).filter_by(id=student.id).values(flags_seen=flags))
 
     async def comment(self, student: AnyRow, text: str) -> None:
         if length(text := clean(text)) > MAX_COMMENT_LENGTH:
@@ -119,18 +119,14 @@ class Classes:
         return query.outerjoin(Comments)
 
     async def _rows(self, query: Select[*tuple[Any, ...]]) -> Sequence[AnyRow]:
-        async with self.database.transaction() as connection:
-            return (await connection.execute(query)).all()
+        return (await self.database.execute(query)).all()
 
 
 async def cover_of(database: Database, tenant: str, session_id: str) -> Cover:
     """What a class adds to a sheet. A session outside any class has a blank one."""
     comment = select(Comments.content).filter_by(tenant=tenant, session_id=session_id).scalar_subquery()
     query = select(Student.number, Student.name, SchoolClass.name, SchoolClass.purpose, comment).join(SchoolClass)
-    async with database.transaction() as connection:
-        row = (
-            await connection.execute(query.where(SchoolClass.tenant == tenant, Student.session_id == session_id))
-        ).first()
+    row = (await database.execute(query.where(SchoolClass.tenant == tenant, Student.session_id == session_id))).first()
     return Cover(Entry(row[0], row[1]).label, row[2], row[3], row[4] or "") if row else Cover()
 
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 from typing import Literal
 
-from sqlalchemy import ColumnElement, delete, insert, select, update
+from sqlalchemy import ColumnElement, bindparam, delete, insert, select, update
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from app.db.engine import AnyRow, Database
@@ -22,6 +22,15 @@ LIFETIMES = {"link": timedelta(days=7), "teacher": timedelta(days=180), "student
 # No 0, 1, I, L or O. Twelve of these make 59 bits, which cannot be guessed at any rate that a server can answer,
 # so wrong attempts need no lock-out that one student could bring on the whole school.
 _LETTERS = "23456789ABCDEFGHJKMNPQRSTUVWXYZ"
+_STUDENT = (
+    select(Student, SchoolClass.tenant, SchoolClass.mode)
+    .add_columns(SchoolClass.name.label("class_name"), Teacher.name.label("teacher"))
+    .select_from(Login)
+    .join(Student)
+    .join(SchoolClass)
+    .outerjoin(Teacher, Teacher.id == SchoolClass.teacher_id)
+    .where(Login.digest == bindparam("digest"), Login.kind == "student", Login.expires > bindparam("now"))
+)
 
 
 def new_code() -> str:
@@ -53,8 +62,7 @@ class Logins:
 
     async def teachers(self, tenant: str | None = None) -> list[AnyRow]:
         query = select(Teacher).order_by(Teacher.tenant, Teacher.name)
-        async with self.database.transaction() as connection:
-            return [*await connection.execute(query.filter_by(tenant=tenant) if tenant else query)]
+        return [*await self.database.execute(query.filter_by(tenant=tenant) if tenant else query)]
 
     async def follow_link(self, token: str) -> str:
         async with self.database.transaction() as connection:
@@ -70,25 +78,15 @@ class Logins:
         raise AyumiError("unauthorized", "コードが違うようです。配られた紙の12文字を、もう一度確かめてください。")
 
     async def teacher(self, cookie: str) -> AnyRow | None:
-        async with self.database.transaction() as connection:
-            return (await connection.execute(select(Teacher).join(Login).where(_valid("teacher", cookie)))).first()
+        return (await self.database.execute(select(Teacher).join(Login).where(_valid("teacher", cookie)))).first()
 
     async def student(self, cookie: str) -> AnyRow | None:
         """With their class's `tenant`, `mode` and `class_name`, and their `teacher`'s name."""
-        about = (
-            SchoolClass.tenant,
-            SchoolClass.mode,
-            SchoolClass.name.label("class_name"),
-            Teacher.name.label("teacher"),
-        )
-        query = select(Student, *about).select_from(Login).join(Student).join(SchoolClass)
-        query = query.outerjoin(Teacher, Teacher.id == SchoolClass.teacher_id).where(_valid("student", cookie))
-        async with self.database.transaction() as connection:
-            return (await connection.execute(query)).first()
+        asked = {"digest": digest(cookie), "now": datetime.now(UTC)}
+        return (await self.database.execute(_STUDENT, asked)).first()
 
     async def end(self, cookie: str) -> None:
-        async with self.database.transaction() as connection:
-            await connection.execute(delete(Login).filter_by(digest=digest(cookie)))
+        await self.database.execute(delete(Login).filter_by(digest=digest(cookie)))
 
 
 async def _issue(connection: AsyncConnection, kind: Kind, **whose: str) -> str:

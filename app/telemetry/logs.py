@@ -13,17 +13,12 @@ request_id: ContextVar[str | None] = ContextVar("request_id", default=None)
 
 class JsonFormatter(logging.Formatter):
     def format(self, record: logging.LogRecord) -> str:
-        entry = {
-            "time": datetime.fromtimestamp(record.created, UTC).isoformat(timespec="milliseconds"),
-            "level": record.levelname.lower(),
-            "logger": record.name,
-            "message": record.getMessage(),
-            "request_id": request_id.get(),
-            **getattr(record, "fields", {}),
-        }
+        said = {"message": record.getMessage(), "request_id": request_id.get(), **getattr(record, "fields", {})}
         if record.exc_info and record.exc_info[0]:
-            entry |= {"error": record.exc_info[0].__name__, "traceback": traceback.format_tb(record.exc_info[2])}
-        return json.dumps(mask_all({key: value for key, value in entry.items() if value is not None}))
+            said |= {"error": record.exc_info[0].__name__, "traceback": traceback.format_tb(record.exc_info[2])}
+        time = datetime.fromtimestamp(record.created, UTC).isoformat(timespec="milliseconds")
+        masked = {key: mask_all(value, key) for key, value in said.items() if value is not None}
+        return json.dumps({"time": time, "level": record.levelname.lower(), "logger": record.name} | masked)
 
 
 def configure_logs(level: str = "WARNING") -> None:

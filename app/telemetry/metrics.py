@@ -1,13 +1,15 @@
 """Prometheus metrics. No label names a tenant, a session or a run."""
 
+from typing import get_args
+
 from prometheus_client import CollectorRegistry, Counter, Gauge, Histogram, ProcessCollector, generate_latest
 from sqlalchemy import func, select
 
 from app.db.engine import Database
 from app.db.tables import Run, Worker
+from app.runs.store import Status
 from graphs.core.record import Call
 
-_STATUSES = ("queued", "running", "waiting", "succeeded", "failed", "cancelled")
 _SECONDS = (0.005, 0.025, 0.1, 0.5, 1, 2.5, 5, 10, 30, 120)
 
 
@@ -28,9 +30,9 @@ class Metrics:
         self._tokens.labels("output").inc(root["output_tokens"])
 
     async def render(self, database: Database) -> bytes:
-        async with database.transaction() as connection:
-            runs = {s: n for s, n in await connection.execute(select(Run.status, func.count()).group_by(Run.status))}  # noqa: C416
-            self._workers.set(await connection.scalar(select(func.count()).where(Worker.expires > database.now())) or 0)
-        for status in _STATUSES:
-            self._runs.labels(status).set(runs.get(status, 0))
+        workers = await database.execute(select(func.count()).where(Worker.expires > database.now()))
+        self._workers.set(workers.scalar_one())
+        runs = await database.execute(select(Run.status, func.count()).group_by(Run.status))
+        for status, count in (dict.fromkeys(get_args(Status), 0) | dict(runs.all())).items():
+            self._runs.labels(status).set(count)
         return generate_latest(self._registry)

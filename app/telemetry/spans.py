@@ -55,7 +55,7 @@ def to_spans(root: Call, *, content: bool) -> list[Span]:
             name=mask(" ".join(filter(None, words))),
             started=call["started"],
             seconds=call["seconds"],
-            attributes=mask_all(_attributes(call)) | (_content(call) if content else {}),
+            attributes=_attributes(call) | (_content(call) if content else {}),
         )
         spans.append(span)
         waiting += ((below, span["id"]) for below in call["calls"])
@@ -77,7 +77,7 @@ def _attributes(call: Call) -> Json:
         "ayumi.item": call.get("item"),
         **{_DETAILS[key]: value for key, value in call.get("details", {}).items()},
     }
-    return {key: value for key, value in attributes.items() if value is not None}
+    return {key: mask_all(value) for key, value in attributes.items() if value is not None}
 
 
 def _content(call: Call) -> Json:

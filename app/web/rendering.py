@@ -9,6 +9,7 @@ from urllib.parse import quote
 from fastapi import Request, Response
 from fastapi.responses import HTMLResponse, RedirectResponse
 
+from app.api.site import site_of
 from app.reports.formats import templates
 
 _PHONE_OR_ADDRESS = re.compile(r"(0[0-9]+(?:-[0-9]+){2}|(?<![0-9])(?:110|119|189)(?![0-9])|https://[!-~]+)")
@@ -26,10 +27,8 @@ def error_page(request: Request, failure: Response) -> HTMLResponse:
     """A failure for someone at a browser. A message that was not written for them gives way to a general one."""
     message, status = json.loads(bytes(failure.body))["error"]["message"], failure.status_code
     general = "アドレスを確かめてください。" if status < 500 else "少し待ってから、もう一度試してください。"
-    title, message = (
-        _TITLES.get(status, "うまくいきませんでした"),
-        message if re.search("[ぁ-ん]", message) else general,
-    )
+    title = _TITLES.get(status, "うまくいきませんでした")
+    message = message if re.search("[ぁ-ん]", message) else general
     return page(request, "problem.html", status=status, title=title, message=message)
 
 
@@ -43,7 +42,7 @@ def download(data: bytes | str, name: str, media_type: str) -> Response:
 
 
 def public_url(request: Request) -> str:
-    return request.app.state.gateway.settings.public_url or str(request.base_url).rstrip("/")
+    return site_of(request).gateway.settings.public_url or str(request.base_url).rstrip("/")
 
 
 def _linked(text: str) -> Iterator[tuple[str, str | None]]:

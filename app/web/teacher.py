@@ -10,6 +10,7 @@ from markupsafe import Markup
 
 from app.api.access import is_loopback
 from app.api.callers import CallerOfRequest, DepsOfRequest, LoginsOfRequest
+from app.api.site import site_of
 from app.db.engine import AnyRow
 from app.models import provider_of
 from app.reports.essay import PURPOSES
@@ -27,7 +28,7 @@ router = APIRouter(prefix="/teacher", include_in_schema=False)
 
 
 async def _classes(request: Request, caller: CallerOfRequest) -> Classes:
-    return Classes(request.app.state.database, caller.tenant, caller.teacher.id if caller.teacher else None)
+    return Classes(site_of(request).database, caller.tenant, caller.teacher.id if caller.teacher else None)
 
 
 OwnClasses = Annotated[Classes, Depends(_classes)]
@@ -161,7 +162,7 @@ async def delete_student(standing: OwnStudent, classes: OwnClasses) -> Response:
 
 
 async def _home(request: Request, classes: Classes, link: str | None = None) -> Response:
-    gateway = request.app.state.gateway
+    gateway = site_of(request).gateway
     provider = gateway.deps.model and provider_of(gateway.settings)
     values: dict[str, Any] = {
         "classes": await classes.list(),
@@ -173,10 +174,8 @@ async def _home(request: Request, classes: Classes, link: str | None = None) -> 
 
 
 async def _overview(request: Request, group: AnyRow, classes: Classes, **more: Any) -> Response:
-    everyone, address = (
-        await standings(classes, group.id, request.app.state.gateway.deps.sessions),
-        f"{public_url(request)}/join",
-    )
+    everyone = await standings(classes, group.id, site_of(request).gateway.deps.sessions)
+    address = f"{public_url(request)}/join"
     values: dict[str, Any] = {
         "group": group,
         "standings": everyone,

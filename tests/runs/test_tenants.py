@@ -16,7 +16,7 @@ async def test_every_route_needs_a_key_and_hides_another_tenants_ids(database, c
     ours, theirs = await connect(), await connect()
     ours.headers, theirs.headers = bearer("ours"), bearer("theirs")
     session, job = (await ours.post("/v1/sessions")).json()["id"], await Job.submit(ours, "sum", {})
-    await SqlArtifacts(ours._transport.app.state.runs.database, job.id).save("a.txt", b"ours")
+    await SqlArtifacts(ours._transport.app.state.site.database, job.id).save("a.txt", b"ours")
     await ours.post("/v1/route/corrections", json={"text": "いつものやつ", "agent": "serena"})
     ids = {"session_id": session, "run_id": job.id, "step": "FUTURE", "name": "a.txt"}
     paths = (await ours.get("/openapi.json")).json()["paths"] | {"/mcp": ["post"], "/s/{session_id}": ["get"]}

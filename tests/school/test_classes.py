@@ -8,9 +8,13 @@ import openpyxl
 import pytest
 from sqlalchemy import update
 
+from app.db.sessions import SqlSessions
 from app.db.tables import SelfAnalysisSession
 from app.settings import Settings
 from app.wiring import open_database
+from graphs.core import Deps
+from graphs.self_analysis.coach import Coach
+from graphs.self_analysis.graph import build_graph
 from tests.support.model import reply
 from tests.support.programs import ayumi
 from tests.support.students import BAKER, WORKSHEET, Visit
@@ -202,3 +206,15 @@ async def test_a_tab_left_open_cannot_write_to_the_next_students_session(room, j
     tab = {"X-Student": re.search(r'data-student="(\w+)"', (await student.http.get("/s/me")).text)[1]}
     await student.http.post("/join", data={"code": ours.codes[1]})
     assert (await student.http.post(f"{student.path}/turns", json={"content": "夢"}, headers=tab)).status_code == 401
+
+
+async def test_another_tenant_cannot_raise_an_acknowledged_flag_again(database, room, join):
+    ours = await room()
+    student = await join(ours.codes[0])
+    await student.say("消えたい")
+    await ours.teacher.post(f"{ours.pages[0]}/acknowledge", data={"flags": 1})
+    id = (await student.http.get("/v1/sessions/me")).json()["id"]
+    async with open_database(Settings()) as opened:
+        theirs = Coach(build_graph(), Deps(tenant="theirs", sessions=SqlSessions(opened)))
+        await theirs.delete((await theirs.start(session_id=id)).id)
+    assert "声かけ" not in (await ours.teacher.get(ours.path)).text
