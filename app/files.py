@@ -41,10 +41,6 @@ def read_standard_input() -> str:
     return decode(sys.stdin.buffer.read(MAX_FILE_BYTES + 1), "standard input")
 
 
-def read_requests(path: Path) -> Iterator[tuple[int, str]]:
-    return ((number, row["text"]) for number, row in read_rows(path))
-
-
 def read_rows(path: Path) -> Iterator[tuple[int, Json]]:
     """The lines of a file with their numbers: each is a JSON object with `text`, or else plain text."""
     text = read_standard_input() if str(path) == "-" else read_text(path)

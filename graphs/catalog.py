@@ -61,7 +61,8 @@ class Catalog(Mapping[str, Agent]):
             return
         self._makers[name] = make
         self._aliases |= dict.fromkeys(aliases, name)
-        self._with_examples += [name] * may_have_examples
+        if may_have_examples:
+            self._with_examples.append(name)
 
     @cached_property
     def router(self) -> Router:

@@ -113,14 +113,20 @@ async def _chunks(
             yield f"data: {bytes(error_response(error).body).decode()}\n\n"
             return
         text, tokens = answering.result()
-        # A chunk cannot be taken back. If the agent has replaced what it wrote, the final text follows it.
-        yield chunk(
-            {"content": text[len(sent) :] if text.startswith(sent) else "" if sent.endswith(text) else f"\n\n{text}"}
-        )
+        yield chunk({"content": _rest_of(text, sent)})
         yield chunk({}, "stop")
-        yield chunk(None, usage=tokens) * usage + "data: [DONE]\n\n"
+        if usage:
+            yield chunk(None, usage=tokens)
+        yield "data: [DONE]\n\n"
     finally:
         answering.cancel()
+
+
+def _rest_of(text: str, sent: str) -> str:
+    """A chunk cannot be taken back. If the agent has replaced what it wrote, the final text follows it."""
+    if text.startswith(sent):
+        return text.removeprefix(sent)
+    return "" if sent.endswith(text) else f"\n\n{text}"
 
 
 def _model(name: str) -> Json:

@@ -15,10 +15,10 @@ from app.web.rendering import download
 from graphs.core.scope import Json
 from graphs.core.sessions import Session
 from graphs.core.text import as_text, clean_all
+from graphs.self_analysis.fields import dotted
 from graphs.self_analysis.graph import Mode
 from graphs.self_analysis.history import MAX_MESSAGE_LENGTH, limited
-from graphs.self_analysis.rubric import check, step_named
-from graphs.self_analysis.schemas import CARDS
+from graphs.self_analysis.rubric import check_draft, step_named
 
 router = APIRouter(prefix="/v1/sessions", tags=["sessions"])
 
@@ -94,14 +94,8 @@ async def hints(id: SessionId, step: str, body: Edit, coach: CoachOfRequest) -> 
     """What the rubric says of a card that is being edited. Nothing is stored."""
     await coach.get(id)
     limited(as_text(chat := clean_all(body.chat)), MAX_MESSAGE_LENGTH)
-    # Saving sorts the timeline and works out the score, and two lists may stay empty.
-    found = (
-        v for v in check(CARDS[step_named(step)], chat) if v.path not in (("uniq_score",), ("tips",), ("alt_taglines",))
-    )
-    found = (v for v in found if (v.path, v.severity) != (("timeline",), "hard"))
-    return {
-        "hints": [{"path": ".".join(map(str, v.path)), "message": v.message, "severity": v.severity} for v in found]
-    }
+    found = check_draft(step_named(step), chat)
+    return {"hints": [{"path": dotted(v.path), "message": v.message, "severity": v.severity} for v in found]}
 
 
 @router.get("/{session_id}/report")

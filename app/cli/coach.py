@@ -67,6 +67,7 @@ def report(
     as_json: AsJson = False,
 ) -> None:
     """Print a session's report."""
+    from app.db.keys import LOCAL
     from app.reports.formats import FORMATS
     from app.school.classes import cover_of
     from graphs.core.errors import AyumiError
@@ -74,7 +75,7 @@ def report(
     if format is ReportFormat.DOCX and sys.stdout.isatty():
         raise AyumiError("input_schema", "A Word file cannot be shown here. Add `> sheet.docx`.")
     session = _with_coach(lambda coach: coach.get(id))
-    cover = with_database(lambda database: cover_of(database, "local", id))
+    cover = with_database(lambda database: cover_of(database, LOCAL, id))
     shown = FORMATS["json" if as_json else format].render(session, cover)
     typer.echo(shown, nl=isinstance(shown, str))
 

@@ -1,13 +1,13 @@
 """The coach in a terminal."""
 
 import re
-import signal
 from contextlib import suppress
 
 from rich.console import Console
 from rich.markdown import Markdown
 from rich.panel import Panel
 
+from app.cli.keyboard import interruptible
 from app.reports.formats import card_markdown, markdown
 from app.reports.outline import MODES, section
 from graphs.core.errors import AyumiError
@@ -18,6 +18,7 @@ from graphs.self_analysis.safety import helplines
 from graphs.self_analysis.schemas import CARDS, Step
 
 _USAGE = "/skip とばす　/reopen 1〜6 前のステップを直す　/help 相談窓口　/quit 中断"
+_RESEND = "Enter だけを押すと、同じ答えを送り直します。"
 
 with suppress(ImportError):
     import readline  # noqa: F401 - without it, Backspace cuts a Japanese character in half
@@ -39,23 +40,18 @@ async def converse(coach: Coach, session_id: str | None, mode: Mode | None) -> N
                 _show(console, session)
             except AyumiError as error:
                 unsent = text if error.kind in ("model", "unavailable", "conflict") else ""
-                console.print(
-                    error.message + ("\nEnter だけを押すと、同じ答えを送り直します。" * bool(unsent)), style="red"
-                )
+                console.print(f"{error.message}\n{_RESEND}" if unsent else error.message, style="red")
     if session.current_step is None:
         console.print(Markdown(markdown(session)), soft_wrap=False)
     console.print(f"\n続きや直し: ayumi coach --session {session.id}\nシート: ayumi report {session.id}", style="dim")
 
 
 def _read() -> str:
-    # asyncio's own handler would put off Ctrl-C until the next line has been entered.
-    handler = signal.signal(signal.SIGINT, signal.default_int_handler)
     try:
-        return input("> ").strip()
+        with interruptible():
+            return input("> ").strip()
     except (EOFError, KeyboardInterrupt):
         return "/quit"
-    finally:
-        signal.signal(signal.SIGINT, handler)
 
 
 async def _act(coach: Coach, session: Session, text: str) -> Session:

@@ -45,7 +45,8 @@ class Progress:
         counts = self._members.setdefault(path, Counter())
         counts[what] += 1
         if not self._live and what != "agentFailed" and counts[what] in (1, 10, 100, 1_000, 10_000, 100_000):
-            state, times = "started" if what == "agentStarted" else "done", f" x{counts[what]}" * (counts[what] > 1)
+            state = "started" if what == "agentStarted" else "done"
+            times = f" x{counts[what]}" if counts[what] > 1 else ""
             self.console.out(f"{state}: {' > '.join(path)}{times}", highlight=False)
 
     def _tree(self) -> Text:

@@ -106,14 +106,14 @@ async def _route_file(file: Path, services: "Services") -> list[tuple[str, Any]]
     from dataclasses import replace
 
     from app.db.routing import BatchRouting
-    from app.files import read_requests
+    from app.files import read_rows
     from graphs.core.errors import AyumiError
 
     router, store, found = catalog().router, BatchRouting(services.deps.routing), []
     deps = replace(services.deps, routing=store)
-    for number, text in read_requests(file):
+    for number, row in read_rows(file):
         try:
-            found.append((text, await router.route(text, deps=deps)))
+            found.append((row["text"], await router.route(row["text"], deps=deps)))
         except AyumiError as error:
             raise AyumiError(error.kind, f"{file}:{number}: {error.message}") from None
     await services.deps.routing.record(deps.tenant, store.selections)

@@ -1,21 +1,18 @@
 """Running an agent in a terminal: progress, approvals and the output."""
 
 import asyncio
-import os
-import signal
 import sys
-import termios
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager, redirect_stdout
+from collections.abc import Callable
+from contextlib import redirect_stdout
 from dataclasses import replace
 from pathlib import Path
-from typing import TextIO
 
 import typer
 from rich.console import Console
 from rich.syntax import Syntax
 from rich.text import Text
 
+from app.cli.keyboard import interruptible, keyboard
 from app.cli.options import to_json, with_services
 from app.cli.progress import Progress
 from app.files import save_artifacts
@@ -79,25 +76,9 @@ def _approved(approval: Approval, console: Console, yes: bool) -> bool:
     console.print(Syntax(visible(approval["detail"]), lexer, theme="ansi_dark", word_wrap=True))
     if yes:
         return True
-    with _keyboard() as keyboard:
+    with keyboard() as typed, interruptible():
         console.print("Approve? [y/N] ", end="", markup=False)
-        # asyncio's own handler would put off Ctrl-C until the line has been entered.
-        handler = signal.signal(signal.SIGINT, signal.default_int_handler)
-        try:
-            answer = keyboard.readline()
-        finally:
-            signal.signal(signal.SIGINT, handler)
+        answer = typed.readline()
     if not answer:
         console.print("No one is there to ask. Pass --yes to approve.")
     return answer.strip().lower() in ("y", "yes", "ｙ", "はい")
-
-
-@contextmanager
-def _keyboard() -> Iterator[TextIO]:
-    """The terminal, even if the request was piped in, and without what was typed before the diff was shown."""
-    if not sys.stderr.isatty():
-        yield sys.stdin
-        return
-    with Path(os.ttyname(sys.stderr.fileno())).open(encoding="utf-8", errors="replace") as terminal:
-        termios.tcflush(terminal, termios.TCIFLUSH)
-        yield terminal

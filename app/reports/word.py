@@ -122,7 +122,7 @@ def _heading(cell: Any, text: str) -> None:
 
 def _write(paragraph: Any, values: Sequence[Value], separator: str = "／") -> Any:
     for place, value in enumerate(values):
-        _run(paragraph, separator * bool(place) + value.marked, WARM if value.mark else None)
+        _run(paragraph, (separator if place else "") + value.marked, WARM if value.mark else None)
     return paragraph
 
 

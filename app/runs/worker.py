@@ -36,7 +36,8 @@ from graphs.core.scope import Json
 from graphs.teams.checkpoints import thread_id
 
 WATCH_SECONDS = 0.25
-POLL_SECONDS = 0.1
+POLL_SECONDS = 0.2
+"""How soon a worker notices a run that another process has queued. Each poll costs a few milliseconds."""
 
 log = logging.getLogger("ayumi")
 
@@ -114,12 +115,8 @@ class _Worker:
         room = self._settings.worker_concurrency
         queues: dict[str, Json] = {
             queue.RUNS: {"worker_concurrency": room, "polling_interval_sec": POLL_SECONDS},
-            queue.LANES: {
-                "worker_concurrency": room,
-                "partition_concurrency": 1,
-                "polling_interval_sec": 2 * POLL_SECONDS,
-            },
-            queue.SUSPECTS: {"worker_concurrency": 1, "polling_interval_sec": 2 * POLL_SECONDS},
+            queue.LANES: {"worker_concurrency": room, "partition_concurrency": 1, "polling_interval_sec": POLL_SECONDS},
+            queue.SUSPECTS: {"worker_concurrency": 1, "polling_interval_sec": 5 * POLL_SECONDS},
         }
         for name, options in queues.items():
             await DBOS.register_queue_async(name, **options)
@@ -176,6 +173,8 @@ class _Worker:
                     await self._saver.adelete_thread(thread_id(run.tenant, id))
         finally:
             del self._attempts[id, generation]
+            if len(self._attempts) == self._settings.worker_concurrency // 2:  # It has been busy, and more may wait.
+                self._runs.queue.wake()
 
     async def _outcome(self, execution: Execution, run: AnyRow) -> Json:
         age = (datetime.now(UTC) - run.created_at.replace(tzinfo=UTC)).total_seconds()

@@ -14,7 +14,7 @@ from app.db.engine import AnyRow, Database
 from app.db.keys import digest, tenant_name
 from app.db.tables import Login, SchoolClass, Student, Teacher
 from graphs.core.errors import AyumiError
-from graphs.core.text import clean, fold
+from graphs.core.text import clean, one_width
 
 Kind = Literal["link", "teacher", "student"]
 LIFETIMES = {"link": timedelta(days=7), "teacher": timedelta(days=180), "student": timedelta(days=30)}
@@ -71,7 +71,7 @@ class Logins:
         raise AyumiError("unauthorized", "このリンクは使用済みか、期限切れです。管理者に新しいリンクを頼んでください。")
 
     async def enter_code(self, code: str) -> str:
-        typed = re.sub(r"[^0-9A-Z]", "", fold(code[:100]).upper())
+        typed = re.sub(r"[^0-9A-Z]", "", one_width(code[:100]).upper())
         async with self.database.transaction() as connection:
             if id := await connection.scalar(select(Student.id).filter_by(code=typed)):
                 return await _issue(connection, "student", student_id=id)

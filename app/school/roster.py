@@ -8,7 +8,7 @@ from itertools import islice, pairwise
 from typing import NamedTuple
 
 from graphs.core.errors import AyumiError
-from graphs.core.text import clean, decode, fold
+from graphs.core.text import clean, decode, one_width
 
 MAX_STUDENTS = 300
 MAX_FILE_BYTES = 2 * 2**20
@@ -42,7 +42,7 @@ class Entry(NamedTuple):
 
     @property
     def label(self) -> str:
-        return " ".join(filter(None, (self.number + "番" * (0 < len(self.number) <= 4), self.name)))
+        return " ".join(filter(None, (f"{self.number}番" if 0 < len(self.number) <= 4 else self.number, self.name)))
 
 
 def read_roster(data: bytes) -> list[Entry]:
@@ -103,10 +103,10 @@ def _under_headings(columns: dict[str, int], rows: Table) -> list[Entry]:
     records = [
         {role: row[place] for role, place in columns.items() if place < len(row)} for row in rows if not _columns(row)
     ]
-    records = [record for record in records if not _NO_STUDENT.search(fold(record.get("number", "")))]
+    records = [record for record in records if not _NO_STUDENT.search(one_width(record.get("number", "")))]
     several_groups = len({record.get("group") for record in records} - {"", None}) > 1
     entries = [
-        entry for record in records if not _NO_STUDENT.search(fold((entry := _entry(record, several_groups)).name))
+        entry for record in records if not _NO_STUDENT.search(one_width((entry := _entry(record, several_groups)).name))
     ]
     if any(entry.number for entry in entries):  # A line with a reading and no number belongs to the name beside it.
         entries = [entry for entry in entries if entry.number or not re.fullmatch(r"[ぁ-ヿｦ-ﾟ ]+", entry.name)]
@@ -115,7 +115,7 @@ def _under_headings(columns: dict[str, int], rows: Table) -> list[Entry]:
 
 
 def _columns(row: list[str]) -> dict[str, int]:
-    titles = [re.sub(r"\(.*?\)|[\s._*:]", "", fold(cell).lower()) for cell in row]
+    titles = [re.sub(r"\(.*?\)|[\s._*:]", "", one_width(cell).lower()) for cell in row]
     found = {
         role: place
         for role, words in _HEADINGS.items()
@@ -128,7 +128,7 @@ def _columns(row: list[str]) -> dict[str, int]:
 def _entry(row: dict[str, str], several_groups: bool) -> Entry:
     number = _number(row.get("number") or row.get("id", ""))
     name = row.get("name") or " ".join(filter(None, map(row.get, ("family", "given")))) or row.get("kana", "")
-    return Entry(f"{fold(row.get('group', ''))}-{number}" if several_groups and number else number, name)
+    return Entry(f"{one_width(row.get('group', ''))}-{number}" if several_groups and number else number, name)
 
 
 def _without_headings(rows: Table) -> list[Entry]:
@@ -138,14 +138,14 @@ def _without_headings(rows: Table) -> list[Entry]:
     rows = [
         row
         for row in rows
-        if not _NO_STUDENT.search(fold(row[0])) or (len(row) > 2 and _NO_NAME.fullmatch(fold(row[0])))
+        if not _NO_STUDENT.search(one_width(row[0])) or (len(row) > 2 and _NO_NAME.fullmatch(one_width(row[0])))
     ]
     return [*map(_guessed, rows)]
 
 
 def _guessed(row: list[str]) -> Entry:
     """The name is the first cell that is no number, and the number is the last before it: 学年, 組, 番号, 氏名."""
-    row = [cell for cell in row if not _NO_NAME.fullmatch(fold(cell))] or row
+    row = [cell for cell in row if not _NO_NAME.fullmatch(one_width(cell))] or row
     place = next((place for place, cell in enumerate(row) if not _number(cell)), len(row))
     if place == 0 and (both := _NUMBERED_NAME.fullmatch(row[0])):
         return Entry(_number(both[1]), both[2])
@@ -158,7 +158,7 @@ def _guessed(row: list[str]) -> Entry:
 
 
 def _number(cell: str) -> str:
-    found = _NUMBER.fullmatch(fold(cell))
+    found = _NUMBER.fullmatch(one_width(cell))
     return (found[1].lstrip("0") or "0" if len(found[1]) <= 3 else found[1]) if found else ""
 
 

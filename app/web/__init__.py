@@ -1,1 +1,1 @@
-"""The pages that students use."""
+"""The pages that students and teachers use."""

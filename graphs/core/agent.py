@@ -30,7 +30,7 @@ class Retry:
     randomize: bool = False
 
     def seconds(self, attempt: int) -> float:
-        return self.min_timeout / 1000 * self.factor**attempt * (1 + self.randomize * random.random())
+        return self.min_timeout / 1000 * self.factor**attempt * (random.uniform(1, 2) if self.randomize else 1)
 
 
 class Result(NamedTuple):
@@ -63,6 +63,8 @@ class Agent(ABC):
     kind: CallKind = "agent"
     graph: Any = None
     """The compiled `StateGraph`, for an agent that has control flow."""
+    skills: Sequence["Agent"] = ()
+    """The agents that it calls."""
 
     def __init__(
         self,
@@ -106,7 +108,7 @@ class Agent(ABC):
     @property
     def may_wait(self) -> bool:
         """Whether it, or an agent that it calls, may stop for an approval."""
-        return any(skill.may_wait for skill in getattr(self, "skills", ()))
+        return any(skill.may_wait for skill in self.skills)
 
     def asking(self, text: str) -> Json:
         """The input that puts a request in words to it."""

@@ -45,7 +45,7 @@ class Deps:
     artifacts: Artifacts | None = None
     """Where this run's files go. Without it they are kept in memory, until the run ends."""
     gate: Callable[[], Awaitable[None]] | None = None
-    """Awaited around each agent's call and before each model's. A worker that may have lost its run holds it here."""
+    """Awaited around each agent's call and before each model's, so that a host can pace the work, or hold it."""
     on_trace: Callable[[Call], None] | None = None
     """Given the record of each run, whether it succeeds or fails."""
     trace_content: bool = False

@@ -49,7 +49,7 @@ def clean_all(data: Any, depth: int = MAX_DEPTH) -> Any:
     return data
 
 
-def fold(text: str) -> str:
+def one_width(text: str) -> str:
     """A form for comparing, in which full-width and half-width characters are the same."""
     return unicodedata.normalize("NFKC", text)
 
@@ -110,7 +110,7 @@ def decode_exactly(data: bytes, name: str, limit: int) -> tuple[str, str]:
 def parse_json(text: str, name: str, kind: Kind = "input_schema", line: int = 1) -> Any:
     """Parse JSON in which digits, spaces and punctuation outside the strings may be full-width."""
     if not text.isascii():
-        text = _OUTSIDE_STRINGS.sub(lambda part: fold(part[0]), text)
+        text = _OUTSIDE_STRINGS.sub(lambda part: one_width(part[0]), text)
     try:
         return json.loads(text, strict=False)
     except json.JSONDecodeError as error:

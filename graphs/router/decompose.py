@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from graphs.core.text import fold
+from graphs.core.text import one_width
 from graphs.router.context import Context
 from graphs.router.cuts import opened, split
 from graphs.router.intents import analyze_task_intent, detect_special_case
@@ -23,7 +23,7 @@ class Task:
 
 def find_tasks(text: str, context: Context) -> list[Task]:
     """The parts that would each be routed by themselves, in the order to do them; none if there are not two."""
-    parts = split(fold(gist(text, pasted_kept=0)))
+    parts = split(one_width(gist(text, pasted_kept=0)))
     if len(parts) < 2:
         return []
     tasks: list[Task] = []

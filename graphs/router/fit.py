@@ -8,7 +8,7 @@ from itertools import accumulate
 import numpy as np
 
 import prompts
-from graphs.core.text import fold
+from graphs.core.text import one_width
 from graphs.router.cuts import candidates, opened
 from graphs.router.features import of_request
 from graphs.router.lexicon import find_keywords
@@ -30,7 +30,7 @@ def compound_requests() -> Iterator[list[tuple[str, str]]]:
     """A line is the intents, a tab, and the request with a bar where each later task starts."""
     for line in prompts.read("router/examples/compound.tsv").splitlines():
         intents, text = line.replace("\\n", "\n").split("\t")
-        yield list(zip(fold(text).split("|"), intents.split(","), strict=True))
+        yield list(zip(one_width(text).split("|"), intents.split(","), strict=True))
 
 
 def intent_rows() -> Rows:
@@ -40,7 +40,7 @@ def intent_rows() -> Rows:
 
 
 def cut_rows() -> Rows:
-    singles = (fold(gist(text, pasted_kept=0)) for text, _ in single_requests())
+    singles = (one_width(gist(text, pasted_kept=0)) for text, _ in single_requests())
     rows = [(features, "join") for text in singles for _, features in candidates(text)]
     for request in compound_requests():
         parts = [part for part, _ in request]

@@ -46,6 +46,8 @@ class Decider:
         """`lessons` gives the examples of users' own agents."""
         self._lessons, self._documentation = lessons, Documentation()
         self._taught = lru_cache(maxsize=64)(Taught)
+        reading = self.special_cases, self.intents, self.context, self.scores, self.complexity
+        self._stages = {stage.__name__: stage for stage in (*reading, self.plan, self.reasoning, self.metrics)}
 
     async def special_cases(self, state: RouterState, deps: Deps) -> Update:
         started, text = time.perf_counter(), checked(state["text"])
@@ -95,23 +97,20 @@ class Decider:
     async def run(self, text: str, deps: Deps) -> RouterState:
         """The nodes by plain calls, since LangGraph's steps would cost several times what the decision does."""
         state: Any = {"text": text}
-        for name in _STAGES:
+        for name, stage in self._stages.items():
             if name != "plan" or _after_complexity(state) == "plan":
-                state |= await getattr(self, name)(state, deps)
+                state |= await stage(state, deps)
         return state  # type: ignore[no-any-return]
 
     def build_graph(self) -> CompiledStateGraph[RouterState, Deps, RouterState, RouterState]:
         graph = StateGraph(RouterState, Deps)
-        for name in _STAGES:
-            graph.add_node(name, _with_deps(getattr(self, name)))
-        for source, target in pairwise([START, *_STAGES, END]):
+        for name, stage in self._stages.items():
+            graph.add_node(name, _with_deps(stage))
+        for source, target in pairwise([START, *self._stages, END]):
             if source != "complexity":
                 graph.add_edge(source, target)
         graph.add_conditional_edges("complexity", _after_complexity, ["plan", "reasoning"])
         return graph.compile(name="decide", checkpointer=False)
-
-
-_STAGES = ("special_cases", "intents", "context", "scores", "complexity", "plan", "reasoning", "metrics")
 
 
 def checked(text: object) -> str:

@@ -2,7 +2,7 @@
 
 import re
 
-from graphs.core.text import fold
+from graphs.core.text import one_width
 
 END_LENGTH = 600
 """What is asked stands at the start or the end of a long text. Between them is pasted material."""
@@ -31,7 +31,7 @@ _INSTEAD = re.compile(r"\b(?:just|only|but)\b")
 
 
 def normalise(text: str) -> str:
-    return simplify(fold(gist(text))).strip()
+    return simplify(one_width(gist(text))).strip()
 
 
 def simplify(text: str) -> str:
@@ -66,7 +66,7 @@ def refuses(text: str) -> bool:
 
 
 def language(text: str) -> str:
-    return "ja" if _JAPANESE.search(fold(ends(text))) else "en"
+    return "ja" if _JAPANESE.search(one_width(ends(text))) else "en"
 
 
 def _kept(clause: str) -> str:

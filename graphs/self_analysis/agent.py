@@ -45,8 +45,8 @@ class SelfAnalysisAgent(Agent):
             reply = (session := await coach.start()).messages[-1]
         else:
             # A resumed run may come here again, and a chat client may resend a turn. Neither is a second answer.
-            turn = input.get("turn") or deps.run_id
-            mark = sha256(as_text([deps.tenant, turn, frame.path * bool(deps.run_id), text]).encode()).hexdigest()[:32]
+            turn, place = input.get("turn") or deps.run_id, frame.path if deps.run_id else ()
+            mark = sha256(as_text([deps.tenant, turn, place, text]).encode()).hexdigest()[:32]
             session_id = session_id or (mark if deps.run_id else None)
             key = f"{turn}:{mark}" if turn else None
             session, reply = await coach.converse([{"role": "user", "content": text}], session_id, key=key)

@@ -5,7 +5,7 @@ from typing import Any
 import regex
 
 from graphs.core.scope import Json
-from graphs.core.text import fold
+from graphs.core.text import one_width
 from graphs.self_analysis.dialogue import is_none, line
 from graphs.self_analysis.fields import Items, Number, Slot, Text
 from graphs.self_analysis.japanese import comparable
@@ -52,7 +52,8 @@ def _number(role: str, answer: str) -> int:
         values = _spans(answer)
     else:
         values = [
-            float(number) for number in regex.findall(r"-?\d{1,9}(?:\.\d+)?", fold(answer).translate(_KANJI_DIGITS))
+            float(number)
+            for number in regex.findall(r"-?\d{1,9}(?:\.\d+)?", one_width(answer).translate(_KANJI_DIGITS))
         ]
     if len(values) != 1 or (role == "rating" and not values[0].is_integer()):
         raise UnreadableError(line("unreadable", role))

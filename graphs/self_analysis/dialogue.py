@@ -63,9 +63,8 @@ def question_for(step: Step, slot: Slot) -> str:
 
 
 def is_unsure(answer: str) -> bool:
-    return bool(regex.fullmatch("[?？…。 　]+", answer)) or _is_only(
-        answer, rf"(?:{_FILLER}(?:{_NONE})(?:です)?)?{_FILLER}(?:{_UNSURE})"
-    )
+    is_only_marks = bool(regex.fullmatch("[?？…。 　]+", answer))
+    return is_only_marks or _is_only(answer, rf"(?:{_FILLER}(?:{_NONE})(?:です)?)?{_FILLER}(?:{_UNSURE})")
 
 
 def is_none(answer: str) -> bool:

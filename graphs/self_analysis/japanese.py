@@ -9,7 +9,7 @@ from typing import NamedTuple
 import regex
 from sudachipy import Dictionary, SplitMode  # type: ignore[import-untyped]
 
-from graphs.core.text import clean, fold
+from graphs.core.text import clean, one_width
 
 _CHUNK = 2_000  # Sudachi raises past 49,149 bytes, counted after its own normalisation.
 _TRAILING = r"[^\p{L}\p{N}]*$"
@@ -42,7 +42,7 @@ def _dictionary() -> Dictionary:
 def tokens(text: str) -> list[Token]:
     if not hasattr(_threads, "tokenizer"):  # A tokenizer raises when two threads share it.
         _threads.tokenizer = _dictionary().tokenizer(mode=SplitMode.C)
-    text = fold(clean(text))
+    text = one_width(clean(text))
     return [
         Token(m.surface(), m.normalized_form(), m.reading_form(), pos[0], pos[1], pos[5], m.is_oov())
         for start in range(0, len(text), _CHUNK)
@@ -53,7 +53,7 @@ def tokens(text: str) -> list[Token]:
 
 def comparable(text: str) -> str:
     """A form in which width, case and the choice of kana make no difference."""
-    return fold(text).casefold().translate(_TO_HIRAGANA)
+    return one_width(text).casefold().translate(_TO_HIRAGANA)
 
 
 def sentences(text: str) -> Iterator[str]:
@@ -88,7 +88,7 @@ def is_japanese_word(text: str) -> bool:
 
 
 def is_english_word(text: str) -> bool:
-    return bool(regex.fullmatch(r"[0-9]?[A-Za-z][A-Za-z0-9+#.'/&-]*", fold(text).strip()))
+    return bool(regex.fullmatch(r"[0-9]?[A-Za-z][A-Za-z0-9+#.'/&-]*", one_width(text).strip()))
 
 
 def is_active(text: str) -> bool:
@@ -102,7 +102,7 @@ def is_active(text: str) -> bool:
 
 def is_polite_sentence(text: str) -> bool:
     """Exactly one sentence, ending politely. What stands in quotes or brackets counts for neither."""
-    text, removed = fold(clean(text)), 1
+    text, removed = one_width(clean(text)), 1
     while removed:
         text, removed = _QUOTED.subn("", text)
     parts = [part for part in regex.split(r"[。!?\n]|(?<=\P{ASCII})\.", text) if regex.search(r"\p{L}", part)]
@@ -114,7 +114,7 @@ def ends_in_suru_or_naru(text: str) -> bool:
 
 
 def _is_solid(text: str) -> bool:
-    return bool(_SOLID.fullmatch(fold(text).strip()))
+    return bool(_SOLID.fullmatch(one_width(text).strip()))
 
 
 def _is_compound(words: list[Token]) -> bool:

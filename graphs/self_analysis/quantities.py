@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import regex
 
-from graphs.core.text import fold
+from graphs.core.text import one_width
 
 YEAR = "year"
 GRADE = "grade"
@@ -58,7 +58,7 @@ class Quantity(NamedTuple):
 
 def plain(text: str) -> str:
     """The form of a text that `quantities` reads. Circled numbers are bullets, not amounts."""
-    text = _SCHOOL_IN_KANA.sub(lambda school: _SCHOOLS_IN_KANA[school[0]], fold(_BULLET.sub(" ", text)))
+    text = _SCHOOL_IN_KANA.sub(lambda school: _SCHOOLS_IN_KANA[school[0]], one_width(_BULLET.sub(" ", text)))
     return _WORD.sub(lambda word: _WORDS[word[0]], text)
 
 

@@ -7,7 +7,7 @@ from typing import Any, Literal
 from graphs.core.errors import AyumiError
 from graphs.core.text import clean, length
 from graphs.self_analysis.fields import Field, Group, Items, Number, Path, Rule, Text
-from graphs.self_analysis.schemas import Step, chat_fields
+from graphs.self_analysis.schemas import CARDS, Step, chat_fields
 
 Severity = Literal["missing", "hard", "soft"]
 """Something not said yet or too few of it; something wrong; or wording that a dictionary doubts."""
@@ -33,6 +33,13 @@ class Violation:
 def check_rubric(step: str, chat: Any) -> list[Violation]:
     """Judge a finished `chat`. An empty list means that it passes."""
     return list(check(chat_fields(step_named(step)), chat))
+
+
+def check_draft(step: Step, chat: Any) -> list[Violation]:
+    """Judge a card in the editor. Saving sorts the timeline and works out the score; two lists may stay empty."""
+    excused = {("uniq_score",), ("tips",), ("alt_taglines",)}
+    found = check(CARDS[step], chat)
+    return [v for v in found if v.path not in excused and (v.path, v.severity) != (("timeline",), "hard")]
 
 
 def step_named(name: str) -> Step:

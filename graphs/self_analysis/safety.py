@@ -48,6 +48,7 @@ _HARM = (
     r"(?:いじめ|苛め|虐め)(?:られ|を受け|にあっ|に遭っ)て(?:い?る|い?ます|いて|て|つら|辛|$)",
     r"体を触られ|(?:死ね|しね|消えろ)」?(?:と|って)(?:言|い)われ|(?:ご飯|ごはん|食事)を?(?:食べさせて)?もらえな",
 )
+_SPACE = regex.compile(r"[^\S\n]|\p{Cf}")
 _DISTRESS = regex.compile(
     f"(?:{'|'.join(_OWN_FEELINGS)}){_HELPING_OTHERS}|(?:{'|'.join(_HARM)}){_DONE_TO_OTHERS}", regex.MULTILINE
 )
@@ -55,8 +56,8 @@ _DISTRESS = regex.compile(
 
 def in_distress(text: str) -> bool:
     # A space may end a clause, or may stand between the letters of a word.
-    forms = {regex.sub(r"[^\S\n]|\p{Cf}", space, comparable(text)) for space in ("", "、")}
-    return any(map(_DISTRESS.search, forms))
+    parts = _SPACE.split(comparable(text))
+    return any(map(_DISTRESS.search, {"".join(parts), "、".join(parts)}))
 
 
 def helplines(deps: Deps) -> str:

@@ -1,19 +1,18 @@
 """What the student has said, and the two questions asked of it: did they give this, and in which sentence?"""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import date
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import pairwise
 from typing import NamedTuple
 
 import regex
 
-import prompts
-from graphs.core.scope import Json
-from graphs.core.text import fold
+from graphs.core.text import one_width
 from graphs.self_analysis.japanese import Token, comparable, sentences, tokens
+from graphs.self_analysis.lexicon import lexicon
 from graphs.self_analysis.quantities import GRADE, YEAR, Quantity, plain, quantities, year_within_school
 from graphs.self_analysis.years import derivable_years
 
@@ -49,12 +48,16 @@ class Testimony:
 
         Advice and questions may propose an amount (週に1つ) or a goal, but not report one.
         """
-        return [*self._numbers(plain(text), advice), *self._names(fold(text)), *self.achievements(text, advice=advice)]
+        return [
+            *self._numbers(plain(text), advice),
+            *self._names(one_width(text)),
+            *self.achievements(text, advice=advice),
+        ]
 
     def achievements(self, text: str, *, advice: bool = False) -> Iterator[str]:
-        text = fold(text)
-        for name, match in _achievements(text):
-            goal = advice and name in _lexicon()["goals"] and not _PAST.match(text, match.end())
+        text = one_width(text)
+        for name, match in lexicon().achievements(text):
+            goal = advice and name in lexicon().goals and not _PAST.match(text, match.end())
             stance, given = _stance(text, match), self._stances.get(name, set())
             hoped = "wished" in given and not _PAST.match(text, match.end())
             if not (goal or hoped or "done" in given or (given and stance != "done")):
@@ -65,7 +68,7 @@ class Testimony:
 
         Words that `beside` has already used are no support: a padded gap borrows from the gaps before it.
         """
-        words, taken = _content_words(text), comparable(beside)
+        words, taken = self._words(text), comparable(beside)
         here = comparable("\n".join(self.here))
         if comparable(text) in here or _share(words, here) == 1:
             return True
@@ -76,7 +79,7 @@ class Testimony:
 
     def source(self, text: str) -> str | None:
         """The sentence that best supports `text`; the latest, so that a correction wins."""
-        words = _content_words(text)
+        words = self._words(text)
         topical = [word for word in words if word.topical] or words
         related = [(sentence, form) for sentence, form in self._sentences if any(w.is_in(form) for w in topical)]
         return max(reversed(related), key=lambda found: _share(words, found[1]))[0] if related else None
@@ -119,14 +122,20 @@ class Testimony:
 
     def _names(self, text: str) -> Iterator[str]:
         words = tokens(text)
+        surfaces = [word.surface for word in words]
         for place, word in enumerate(words, 1):
-            if _is_name(word, "".join(after.surface for after in words[place : place + 2])) and not self._named(word):
+            if _is_name(word, "".join(surfaces[place : place + 2])) and not self._named(word):
                 yield word.surface
 
     def _named(self, word: Token) -> bool:
         # A word in the alphabet may have been given in katakana: エクセル for Excel.
         spellings = (word.surface, word.normal, *([word.reading] if word.surface.isascii() and word.reading else []))
         return any(comparable(form) in self._everything for form in spellings) or word.normal in self._normal_forms
+
+    @cached_property
+    def _words(self) -> Callable[[str], list["_Word"]]:
+        """Each value is asked about several times. The cache goes with the turn, as it holds a student's words."""
+        return cache(_content_words)
 
     @cached_property
     def _sentences(self) -> list[tuple[str, str]]:
@@ -159,11 +168,11 @@ class Testimony:
     @cached_property
     def _stances(self) -> dict[str, set[str]]:
         """Each achievement that the student named or implied, and how they spoke of it."""
-        text, stances = fold(self._text), defaultdict[str, set[str]](set)
-        for name, match in _achievements(text, said=True):
+        text, stances = one_width(self._text), defaultdict[str, set[str]](set)
+        for name, match in lexicon().achievements(text, said=True):
             if text.startswith(("じゃなくて", "ではなく"), match.end()):
                 stances[name].clear()  # A correction takes back what was said before.
-            for implied in (name, *(["受賞"] if name.endswith("賞") else []), *_lexicon()["implies"].get(name, [])):
+            for implied in lexicon().implied_by(name):
                 stances[implied].add(_stance(text, match))
         return stances
 
@@ -172,20 +181,6 @@ def _stance(text: str, mention: regex.Match[str]) -> str:
     if _DENIED.match(text, mention.end()) or _SOMEONE_ELSE.match(text, mention.start()):
         return "denied"
     return "wished" if _WISHED.match(text, mention.end()) else "done"
-
-
-def _lexicon() -> Json:
-    lexicon: Json = prompts.table("self_analysis/lexicon.yaml")
-    return lexicon
-
-
-def _achievements(text: str, *, said: bool = False) -> Iterator[tuple[str, regex.Match[str]]]:
-    """Achievements under their standard names. `said` adds the loose ways in which a student tells of one."""
-    table = _lexicon()["achievements"]
-    for match in regex.finditer("|".join([*table.values(), _lexicon()["titles"]]), text):
-        yield next((name for name, form in table.items() if regex.fullmatch(form, match[0])), match[0]), match
-    for name, form in _lexicon()["loosely"].items() if said else ():
-        yield from ((name, match) for match in regex.finditer(form, text))
 
 
 def _covers(given: Quantity, claim: Quantity) -> bool:
@@ -205,7 +200,7 @@ def _same_span(days: float | None, other: float | None) -> bool:
 
 
 def _is_name(word: Token, following: str) -> bool:
-    if word.normal in _lexicon()["common"] or word.surface in _lexicon()["common"]:
+    if word.normal in lexicon().common or word.surface in lexicon().common:
         return False
     if _LATIN.fullmatch(word.surface):
         return len(word.surface) > 1 and not word.surface.islower()
@@ -223,7 +218,7 @@ class _Word(NamedTuple):
     topical: bool
 
     def is_in(self, text: str) -> bool:
-        return any(spelling in text for spelling in self.spellings)
+        return any(map(text.__contains__, self.spellings))
 
 
 def _content_words(text: str) -> list[_Word]:
@@ -237,7 +232,7 @@ def _content_words(text: str) -> list[_Word]:
             # One or two kana would be found inside any sentence, so a short word is read with its neighbour.
             pairs = {comparable(a.reading + b.reading) for a, b in pairwise(parts[max(place - 1, 0) : place + 2])}
             usable = {s for s in stems if _DISTINCTIVE.search(s) or len(s) > 2} | {p for p in pairs if len(p) > 3}
-            words.append(_Word(usable | {comparable(word.surface)}, word.normal not in _lexicon()["generic"]))
+            words.append(_Word(usable | {comparable(word.surface)}, word.normal not in lexicon().generic))
     return words or [_Word({comparable(text)}, True)]
 
 

@@ -10,7 +10,7 @@ from typing import Any
 import regex
 
 from graphs.core.scope import Json
-from graphs.core.text import fold, length
+from graphs.core.text import length, one_width
 from graphs.self_analysis import answers
 from graphs.self_analysis.answers import UnreadableError
 from graphs.self_analysis.briefing import Situation
@@ -136,7 +136,7 @@ class _Sheet:
         self.chat = content(self.step, put(self.chat, slot.path, value))
 
     def _pick(self, answer: str) -> None:
-        filled, number = self._filled(), regex.match(r"[0-9]{1,4}", fold(answer))
+        filled, number = self._filled(), regex.match(r"[0-9]{1,4}", one_width(answer))
         named = [s for n, s in enumerate(filled, 1) if (n == int(number[0]) if number else answer == s.field.label)]
         if named:
             self.progress["target"] = dotted(named[0].path)
@@ -219,4 +219,8 @@ def _names_entry(slot: Slot) -> bool:
 def _title(slot: Slot) -> str:
     if slot.holds_entries:
         return f"{slot.field.label}を追加"
-    return f"{slot.entry[:12]}{'…' * (len(slot.entry) > 12)}：{slot.field.label}" if slot.entry else slot.field.label
+    return (
+        f"{slot.entry[:12]}{'…' if len(slot.entry) > 12 else ''}：{slot.field.label}"
+        if slot.entry
+        else slot.field.label
+    )

@@ -93,10 +93,7 @@ def _in_thread(function: Callable[[Json], Any], input: Json) -> "asyncio.Future[
     def call() -> Any:
         try:
             return function(input)
-        except (
-            StopIteration,
-            SystemExit,
-        ) as error:  # A future cannot hold the one, and the other would end the process.
+        except (StopIteration, SystemExit) as error:  # A future cannot hold the one; the other would end the process.
             raise RuntimeError(f"the function raised {type(error).__name__}") from error
 
     return asyncio.get_running_loop().run_in_executor(_threads(), contextvars.copy_context().run, call)

@@ -26,7 +26,7 @@ class Original:
             return cls(path, None)
         workspace.read(path)
         exact, encoding = decode_exactly(data := path.read_bytes(), workspace.name(path), MAX_FILE_BYTES)
-        mark = "\ufeff" * exact.startswith("\ufeff")
+        mark = "\ufeff" if exact.startswith("\ufeff") else ""
         return cls(path, data, exact.removeprefix(mark).replace("\r\n", "\n"), encoding, mark)
 
     def encode(self, text: str) -> bytes:

@@ -120,4 +120,4 @@ def _row(file: str, text: str, node: SgNode) -> str:
     line = text[text.rfind("\n", 0, start.index) + 1 : start.index + 200].partition("\n")[0].strip()
     around = (_defined_by(a) for a in reversed(node.ancestors()) if not a.kind().startswith("variable"))
     owner = ".".join(name.text() for name in around if name and name != node and name.is_leaf())
-    return f"{file}:{start.line + 1}{f' in {owner}' * bool(owner)}: {line}"
+    return f"{file}:{start.line + 1}{f' in {owner}' if owner else ''}: {line}"

@@ -83,7 +83,7 @@ class Workspace:
                     yield path, self.read(path)
 
     def _excluded(self, path: Path) -> bool:
-        slash = "/" * path.is_dir()
+        slash = "/" if path.is_dir() else ""
         if _NEVER.match_file(self.name(path).lower()):
             return True
         if not self._follows_git:

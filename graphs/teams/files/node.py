@@ -26,7 +26,7 @@ _PING_SECONDS = 1
 Listener = Callable[[Json], None]
 
 
-class Worker:
+class NodeProcess:
     def __init__(self) -> None:
         if (node := shutil.which("node")) is None:
             remedy = "Install Node.js 20.6 or later, or write the agent in Python."
@@ -122,14 +122,14 @@ class Worker:
             )
 
 
-_current: list[Worker] = []
+_current: list[NodeProcess] = []
 _starting = threading.Lock()
 
 
-def worker() -> Worker:
+def node_process() -> NodeProcess:
     with _starting:
         if not (_current and _current[0].alive):
-            _current[:] = [Worker()]
+            _current[:] = [NodeProcess()]
         return _current[0]
 
 

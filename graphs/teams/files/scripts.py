@@ -16,7 +16,7 @@ from graphs.core.frame import Frame
 from graphs.core.scope import Json
 from graphs.core.text import read_text
 from graphs.teams.files.document import MAX_FILE_BYTES, Place
-from graphs.teams.files.node import worker
+from graphs.teams.files.node import node_process
 from graphs.teams.functions import drain
 from graphs.teams.sharing import copied
 
@@ -31,7 +31,7 @@ class JavaScriptAgent(Agent):
         self._request, self._seconds = {"action": "call", "keys": []} | source, seconds
 
     async def _work(self, input: Json, frame: Frame) -> Any:
-        node, loop = worker(), asyncio.get_running_loop()
+        node, loop = node_process(), asyncio.get_running_loop()
         replies: asyncio.Queue[Json] = asyncio.Queue()
         last: Json = {}
 
@@ -85,7 +85,7 @@ def module_url(file: Path) -> str:
 def describe_javascript(source: Json, place: Place) -> Any:
     """What a script exports, as an agent definition."""
     try:
-        reply = worker().ask({"action": "describe"} | source, LOAD_SECONDS)
+        reply = node_process().ask({"action": "describe"} | source, LOAD_SECONDS)
     except AyumiError as error:
         raise place.error(error.message) from None
     if reply is None or "error" in reply:

@@ -20,7 +20,7 @@ _UNSUPPORTED = {
     "output_file_key": "Files are not taken from the model",
     "structured_stream_mode": "Structured output is not streamed",
     "keep_text_in_tool_uses": "Only the final reply is kept",
-    "mcp_server": "Agents are not served over MCP",
+    "mcp_server": "`ayumi serve` and `ayumi mcp` offer every agent over MCP",
 }
 _COSMETIC = {"task_title", "task_render_mode", "cache_control"}
 
