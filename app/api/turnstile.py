@@ -8,7 +8,7 @@ import asyncio
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager, suppress
 
-AT_ONCE = 2
+AT_ONCE = 5
 PATIENCE_SECONDS = 2
 """After this a turn goes ahead anyway, so that a slow database does not hold up a whole line."""
 
