@@ -6,9 +6,11 @@ from abc import ABC, abstractmethod
 from collections.abc import AsyncGenerator, Callable, Mapping, Sequence
 from contextlib import AsyncExitStack
 from dataclasses import dataclass, replace
+from traceback import walk_tb
 from typing import Any, NamedTuple, TypedDict
 
 from langgraph.errors import GraphBubbleUp
+from langgraph.types import interrupt
 
 from graphs.core.artifacts import MemoryArtifacts
 from graphs.core.contract import Schema, with_defaults
@@ -212,7 +214,7 @@ class Agent(ABC):
         except (AyumiError, GraphBubbleUp):
             raise
         except (Exception, SystemExit) as error:  # The boundary between our code and a member's.
-            raise AyumiError("skill_failed", f"{type(error).__name__}: {error}") from error
+            raise _failure(error) from error
         finally:
             current_frame.reset(token)
         output = {self.output_key: output} if self.output_key else output
@@ -223,6 +225,12 @@ class Agent(ABC):
         if missing := [key for key in self.promotes or () if key not in output]:
             raise AyumiError("bad_output", f"It promotes {', '.join(map(repr, missing))}, which its output lacks.")
         return output if self.promotes is None else {key: output[key] for key in self.promotes}
+
+
+def _failure(error: BaseException) -> AyumiError:
+    if any(frame.f_code is interrupt.__code__ for frame, _ in walk_tb(error.__traceback__)):
+        return AyumiError("config", "interrupt() needs the team `as_node()` in your own graph, and no iteration.")
+    return AyumiError("skill_failed", f"{type(error).__name__}: {error}")
 
 
 def _entry(deps: Deps | None, on_progress: Callable[[Json], None] | None) -> Frame:

@@ -8,6 +8,7 @@ from typing import Any
 
 import jinja2
 import yaml
+from jinja2 import nodes
 from jinja2.sandbox import ImmutableSandboxedEnvironment
 
 from graphs.core.errors import AyumiError
@@ -19,8 +20,12 @@ from graphs.teams.sharing import copied
 class Template:
     def __init__(self, source: str, folder: Path | None = None) -> None:
         """`folder` is where its includes are looked for."""
+        environment = _Environment(folder or Path())
         try:
-            self._template = _Environment(folder or Path()).from_string(source)
+            self._template = environment.from_string(tree := environment.parse(source))
+            for include in tree.find_all(nodes.Include):  # A missing file is reported now, and not in mid-run.
+                if isinstance(include.template, nodes.Const):
+                    environment.get_template(include.template.value)
         except jinja2.TemplateSyntaxError as error:
             raise AyumiError("config", f"Line {error.lineno} of the instructions is wrong: {error.message}") from None
 

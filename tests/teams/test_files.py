@@ -48,6 +48,7 @@ BAD_FILES = {
     "image": ({"a.yaml": "name: a\ntype: image\n"}, "a.yaml:2: The type image is not supported"),
     "jsonata": ({"a.yaml": "type: transform\njsonata: '{\"a\": '\n"}, "a.yaml:2: The JSONata"),
     "template": ({"a.yaml": "name: a\ninstructions: '{% if %}'\n"}, "a.yaml:2: Line 1 of the instructions"),
+    "include": ({"a.yaml": "name: a\ninstructions: \"{% include 'tone.md' %}\"\n"}, "a.yaml:2: .*tone.md"),
     "schema": ({"a.yaml": f"{ECHO}input_schema: {{type: object, required: a}}"}, "a.yaml:3: input_schema"),
     "python": ({"a.py": "import os\nos.nothing\n"}, "a.py:2: .*AttributeError"),
     "no run": ({"a.py": "def main(input): ...\n"}, "no function `run`"),

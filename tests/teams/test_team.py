@@ -10,6 +10,7 @@ from langchain_core.runnables import RunnableLambda
 from langchain_core.tools import tool
 from langgraph.checkpoint.memory import InMemorySaver
 from langgraph.graph import START, StateGraph
+from langgraph.types import interrupt
 
 from graphs.core import AyumiError, AyumiWarning, Deps, Retry, Scope
 from graphs.self_analysis import SelfAnalysisAgent
@@ -314,3 +315,10 @@ def test_the_folded_deltas_and_the_checkpointed_graph_give_the_same_result(agent
         result = asyncio.run(agent.ainvoke(rows(2)))
         assert asyncio.run(streamed(agent, rows(2))) == result
         assert asyncio.run(streamed(agent, rows(2), deps=Deps(checkpointer=InMemorySaver(), run_id="1"))) == result
+
+
+@pytest.mark.parametrize("iterate_on", [None, "rows"])
+async def test_an_interrupt_that_nobody_can_answer_says_where_it_works(iterate_on):
+    team = TeamAgent([lambda _: interrupt("続けますか？")], iterate_on=iterate_on)
+    with pytest.raises(AyumiError, match="as_node"):
+        await team.ainvoke({"rows": [{}]})
