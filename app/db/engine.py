@@ -29,6 +29,7 @@ from sqlalchemy import (
     text,
 )
 from sqlalchemy.ext.asyncio import AsyncConnection, create_async_engine
+from sqlalchemy.pool import ConnectionPoolEntry
 
 from graphs.core.errors import AyumiError
 from graphs.core.scope import Json
@@ -37,9 +38,9 @@ _DRIVERS = {"sqlite": "sqlite+aiosqlite", "postgresql": "postgresql+asyncpg", "p
 _OPTIONS: dict[str, dict[str, Any]] = {
     # SQLite has one writer, and a queue for one connection is fairer than several that poll for its lock.
     "sqlite": {"pool_size": 1, "max_overflow": 0, "connect_args": {"timeout": 30}},
-    # A firewall may drop an idle connection without a word, so none is used for long.
-    "postgresql": {"pool_recycle": 240, "pool_size": 10, "max_overflow": 5, "connect_args": {"timeout": 10}},
+    "postgresql": {"pool_size": 10, "max_overflow": 5, "connect_args": {"timeout": 10}},
 }
+_PING_AFTER_SECONDS = 1
 _OUTAGES = (exc.DBAPIError, exc.TimeoutError, OSError, sqlite3.Error, asyncpg.PostgresError, asyncpg.InterfaceError)
 
 
@@ -99,13 +100,13 @@ class Database:
         if self.is_sqlite:
             event.listen(self.engine.sync_engine, "connect", _configure_sqlite)
         else:
-            event.listen(self.engine.sync_engine, "checkout", _refuse_if_closed)
-        self._alone = self.engine if self.is_sqlite else self.engine.execution_options(isolation_level="AUTOCOMMIT")
+            event.listen(self.engine.sync_engine, "checkout", _check_alive)
+        self._single = self.engine if self.is_sqlite else self.engine.execution_options(isolation_level="AUTOCOMMIT")
 
     async def execute(self, statement: Executable, parameters: Json | None = None) -> CursorResult[*tuple[Any, ...]]:
         """One statement by itself, which on Postgres saves the round trips of BEGIN and COMMIT."""
         with outages():
-            async with self._alone.begin() as connection:
+            async with self._single.begin() as connection:
                 return await connection.execute(statement, parameters)
 
     @asynccontextmanager
@@ -134,7 +135,12 @@ def _configure_sqlite(connection: Any, _: object) -> None:
     cursor.close()
 
 
-def _refuse_if_closed(connection: Any, *_: object) -> None:
-    """After a restart of Postgres, the pool connects again. Its own ping would cost three round trips each time."""
-    if connection.driver_connection.is_closed():
-        raise exc.DisconnectionError
+def _check_alive(connection: Any, entry: ConnectionPoolEntry, _: object) -> None:
+    """Have the pool replace a dead connection. `pool_pre_ping` would spend three round trips on a busy one too."""
+    now = time.monotonic()
+    idle, entry.info["used"] = now - entry.info.get("used", now), now
+    if idle > _PING_AFTER_SECONDS or connection.driver_connection.is_closed():
+        try:
+            connection.ping()
+        except Exception as error:  # The driver has several for a lost connection.
+            raise exc.DisconnectionError from error

@@ -54,6 +54,7 @@ class Execution:
         self._allowance, self._news, self._progress_events = Allowance(run.left), list[Json](), 0
         self._trace: Json | None = None
         self.has_checkpoints = run.generation > 1
+        """Whether there may be any to delete. An earlier attempt may have run another version of the agent."""
 
     async def carry_out(self, agent: Agent) -> Json:
         """The run's new status, with what goes with it."""

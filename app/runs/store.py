@@ -24,10 +24,10 @@ ENDED = ("succeeded", "failed", "cancelled")
 EVENTS_A_READ = 500
 
 _BRIEF = (Run.number, Run.id, Run.agent, Run.status, Run.error, Run.approval, Run.created_at, Run.finished_at)
-_QUEUED = (Run.number, Run.id, Run.generation, Run.deaths, Run.lane, Run.events)
+_FOR_QUEUE = (Run.generation, Run.deaths, Run.lane, Run.events)
 
 # The statements that every run takes are built once: building one costs more than running it.
-_ADD, _ADD_EVENTS = insert(Run).returning(*_BRIEF, *_QUEUED[2:]), insert(RunEvent)
+_ADD, _ADD_EVENTS = insert(Run).returning(*_BRIEF, *_FOR_QUEUE), insert(RunEvent)
 _THE_ATTEMPT = Run.id == bindparam("run"), Run.generation == bindparam("attempt")
 _FREE = (Run.status == "queued") | ((Run.status == "running") & (Run.worker == bindparam("claimant")))
 _CLAIM = (
@@ -36,7 +36,7 @@ _CLAIM = (
     .values(status="running", worker=bindparam("claimant"), checkpointed=True, events=Run.events + 1)
     .returning(Run)
 )
-_CHANGE = update(Run).values(events=Run.events + bindparam("news")).returning(*_QUEUED)
+_CHANGE = update(Run).values(events=Run.events + bindparam("news")).returning(Run.number, Run.id, *_FOR_QUEUE)
 _REPORT = _CHANGE.where(*_THE_ATTEMPT, Run.status == "running")
 
 
@@ -127,6 +127,7 @@ class Runs:
         return (await self.database.execute(query.order_by(RunEvent.id).limit(EVENTS_A_READ))).all()
 
     async def _apply(self, statement: Update, values: Json, news: Sequence[Json] = (), delay: float = 0) -> int:
+        """`values` binds the parameters of the statement, and the rest of it sets columns."""
         if status := values.get("status"):
             news = [*news, {"status": status} | {k: values[k] for k in ("output", "error", "approval") if k in values}]
             values = {"approval": None, "worker": None} | values

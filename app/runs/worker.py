@@ -116,7 +116,7 @@ class _Worker:
         queues: dict[str, Json] = {
             queue.RUNS: {"worker_concurrency": room, "polling_interval_sec": POLL_SECONDS},
             queue.LANES: {"worker_concurrency": room, "partition_concurrency": 1, "polling_interval_sec": POLL_SECONDS},
-            queue.SUSPECTS: {"worker_concurrency": 1, "polling_interval_sec": 5 * POLL_SECONDS},
+            queue.SUSPECTS: {"worker_concurrency": 1, "polling_interval_sec": 1},
         }
         for name, options in queues.items():
             await DBOS.register_queue_async(name, **options)

@@ -7,13 +7,14 @@ from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 from typing import Literal
 
-from sqlalchemy import ColumnElement, bindparam, delete, insert, select, update
+from sqlalchemy import bindparam, delete, insert, select, update
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from app.db.engine import AnyRow, Database
 from app.db.keys import digest, tenant_name
 from app.db.tables import Login, SchoolClass, Student, Teacher
 from graphs.core.errors import AyumiError
+from graphs.core.scope import Json
 from graphs.core.text import clean, one_width
 
 Kind = Literal["link", "teacher", "student"]
@@ -22,6 +23,7 @@ LIFETIMES = {"link": timedelta(days=7), "teacher": timedelta(days=180), "student
 # No 0, 1, I, L or O. Twelve of these make 59 bits, which cannot be guessed at any rate that a server can answer,
 # so wrong attempts need no lock-out that one student could bring on the whole school.
 _LETTERS = "23456789ABCDEFGHJKMNPQRSTUVWXYZ"
+_VALID = Login.digest == bindparam("given"), Login.kind == bindparam("wanted"), Login.expires > bindparam("now")
 _STUDENT = (
     select(Student, SchoolClass.tenant, SchoolClass.mode)
     .add_columns(SchoolClass.name.label("class_name"), Teacher.name.label("teacher"))
@@ -29,7 +31,7 @@ _STUDENT = (
     .join(Student)
     .join(SchoolClass)
     .outerjoin(Teacher, Teacher.id == SchoolClass.teacher_id)
-    .where(Login.digest == bindparam("digest"), Login.kind == "student", Login.expires > bindparam("now"))
+    .where(*_VALID)
 )
 
 
@@ -66,7 +68,8 @@ class Logins:
 
     async def follow_link(self, token: str) -> str:
         async with self.database.transaction() as connection:
-            if id := await connection.scalar(delete(Login).where(_valid("link", token)).returning(Login.teacher_id)):
+            using_up = delete(Login).where(*_VALID).returning(Login.teacher_id)
+            if id := await connection.scalar(using_up, _presenting("link", token)):
                 return await _issue(connection, "teacher", teacher_id=id)
         raise AyumiError("unauthorized", "このリンクは使用済みか、期限切れです。管理者に新しいリンクを頼んでください。")
 
@@ -78,12 +81,12 @@ class Logins:
         raise AyumiError("unauthorized", "コードが違うようです。配られた紙の12文字を、もう一度確かめてください。")
 
     async def teacher(self, cookie: str) -> AnyRow | None:
-        return (await self.database.execute(select(Teacher).join(Login).where(_valid("teacher", cookie)))).first()
+        query = select(Teacher).join(Login).where(*_VALID)
+        return (await self.database.execute(query, _presenting("teacher", cookie))).first()
 
     async def student(self, cookie: str) -> AnyRow | None:
         """With their class's `tenant`, `mode` and `class_name`, and their `teacher`'s name."""
-        asked = {"digest": digest(cookie), "now": datetime.now(UTC)}
-        return (await self.database.execute(_STUDENT, asked)).first()
+        return (await self.database.execute(_STUDENT, _presenting("student", cookie))).first()
 
     async def end(self, cookie: str) -> None:
         await self.database.execute(delete(Login).filter_by(digest=digest(cookie)))
@@ -98,5 +101,5 @@ async def _issue(connection: AsyncConnection, kind: Kind, **whose: str) -> str:
     return token
 
 
-def _valid(kind: Kind, token: str) -> ColumnElement[bool]:
-    return (Login.digest == digest(token)) & (Login.kind == kind) & (Login.expires > datetime.now(UTC))
+def _presenting(kind: Kind, token: str) -> Json:
+    return {"given": digest(token), "wanted": kind, "now": datetime.now(UTC)}

@@ -228,6 +228,7 @@ class Agent(ABC):
 
 
 def _failure(error: BaseException) -> AyumiError:
+    # Where LangGraph cannot pause, `interrupt` fails with an error about its own insides.
     if any(frame.f_code is interrupt.__code__ for frame, _ in walk_tb(error.__traceback__)):
         return AyumiError("config", "interrupt() needs the team `as_node()` in your own graph, and no iteration.")
     return AyumiError("skill_failed", f"{type(error).__name__}: {error}")

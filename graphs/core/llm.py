@@ -12,6 +12,7 @@ from typing import Any, cast
 from langchain_core.language_models import BaseChatModel, LanguageModelInput
 from langchain_core.messages import AIMessage, AIMessageChunk, BaseMessage, SystemMessage, message_chunk_to_message
 from langchain_core.runnables import Runnable
+from langgraph.constants import TAG_NOSTREAM
 
 import prompts
 from graphs.core.deps import Deps
@@ -32,7 +33,7 @@ class Exchange:
     schema: Json | None = None
     """The JSON Schema of the answer, named by its `title`."""
     tools: Sequence[Json] = ()
-    """The tools that the reply may ask for."""
+    """The tools that the reply may ask for. A `ToolLoop` puts its own here."""
     must_use_tool: bool = False
     settings: Json = field(default_factory=dict)
     """Sampling options, such as `temperature`."""
@@ -72,6 +73,8 @@ async def _call(
     try:
         with recording(_name(model), "model") as call:
             bound = _using(features, model, exchange)
+            if exchange.schema:  # It has yet to be checked, so it stays out of LangGraph's `messages` stream.
+                bound = bound.with_config(tags=[TAG_NOSTREAM])
             reply = await (_stream(bound, sent, exchange.on_text) if exchange.on_text else bound.ainvoke(sent))
             _note(call, reply)
             if exchange.deps.trace_content:

@@ -24,14 +24,15 @@ class ToolLoop:
     """Built once: the model and the schema come with each exchange. After `rounds` of tools the model must answer."""
 
     def __init__(self, tools: Sequence[BaseTool], *, rounds: int) -> None:
-        self._rounds = _Rounds(tools, rounds)
-        self.graph = create_agent(_ModelFromDeps(), tools, middleware=[self._rounds], context_schema=Exchange)
+        self._rounds, self._has_tools = _Rounds(tools, rounds), bool(tools)
+        middleware = [self._rounds, _RecordTools()] if tools else [self._rounds]
+        self.graph = create_agent(_ModelFromDeps(), tools, middleware=middleware, context_schema=Exchange)
 
     async def ask(self, messages: Sequence[AnyMessage], exchange: Exchange, *, resumable: bool = False) -> str:
         """If `resumable`, each round is saved with the graph around it. Otherwise a restart asks again."""
-        if not resumable:  # Most replies call no tool, and the graph costs more than all the rest of such a call.
+        if not resumable:  # Most replies call no tool, and need not pay for the graph.
             first = await self._rounds.take(messages, exchange)
-            if not first.tool_calls:
+            if not (first.tool_calls and self._has_tools):
                 return str(first.text)
             messages = [*messages, first]
         start: Any = {"messages": [*messages]}
@@ -41,6 +42,8 @@ class ToolLoop:
 
 
 class _Rounds(AgentMiddleware[Any, Exchange]):
+    """Stands in for the loop's own call of the model, which has no fallbacks and keeps no record."""
+
     def __init__(self, tools: Sequence[BaseTool], limit: int) -> None:
         self._schemas, self.limit = [convert_to_openai_function(tool) for tool in tools], limit
 
@@ -55,11 +58,12 @@ class _Rounds(AgentMiddleware[Any, Exchange]):
         return reply
 
     async def awrap_model_call(self, request: ModelRequest[Exchange], handler: object) -> ModelResponse[Any]:
-        last = request.messages[-1]  # If it calls tools, it is the round that was taken ahead of the graph.
-        return ModelResponse(
-            [last if _calls_tools(last) else await self.take(request.messages, request.runtime.context)]
-        )
+        if _calls_tools(first := request.messages[-1]):
+            return ModelResponse([first])  # The round taken ahead of the graph: its id keeps it from being doubled.
+        return ModelResponse([await self.take(request.messages, request.runtime.context)])
 
+
+class _RecordTools(AgentMiddleware[Any, Exchange]):
     async def awrap_tool_call(
         self, request: ToolCallRequest, handler: Callable[[ToolCallRequest], Awaitable[Any]]
     ) -> Any:

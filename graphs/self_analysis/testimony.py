@@ -218,7 +218,7 @@ class _Word(NamedTuple):
     topical: bool
 
     def is_in(self, text: str) -> bool:
-        return any(map(text.__contains__, self.spellings))
+        return any(spelling in text for spelling in self.spellings)
 
 
 def _content_words(text: str) -> list[_Word]:

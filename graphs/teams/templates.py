@@ -24,10 +24,11 @@ class Template:
         try:
             self._template = environment.from_string(tree := environment.parse(source))
             for include in tree.find_all(nodes.Include):  # A missing file is reported now, and not in mid-run.
-                if isinstance(include.template, nodes.Const):
-                    environment.get_template(include.template.value)
+                if isinstance(name := getattr(include.template, "value", None), str):
+                    environment.get_template(name)
         except jinja2.TemplateSyntaxError as error:
-            raise AyumiError("config", f"Line {error.lineno} of the instructions is wrong: {error.message}") from None
+            place = f"Line {error.lineno} of {error.name or 'the instructions'}"
+            raise AyumiError("config", f"{place} is wrong: {error.message}") from None
 
     def render(self, values: Json) -> str:
         try:

@@ -198,3 +198,10 @@ async def test_the_prompt_stops_growing_and_keeps_the_saved_steps(interview, mod
         await interview.say("まだ考えています。" * 20, reply())
     assert len(model.prompt(10)) == len(model.prompt(20))
     assert "家のパン屋を継ぐ" in model.prompt(20)
+
+
+async def test_an_unchecked_reply_stays_out_of_the_graphs_message_stream(model, deps):
+    model.script(final(BAKER, "FUTURE"))
+    start = {"messages": [{"role": "user", "content": GOAL}]}
+    assert [part async for part in build_graph().astream(start, context=deps, stream_mode="messages")] == []
+    assert len(model.requests) == 1

@@ -1,5 +1,6 @@
 import asyncio
 import threading
+import time
 
 import httpx
 import pytest
@@ -91,6 +92,15 @@ async def test_the_service_outlives_a_postgres_crash(postgres, connect, monkeypa
     assert "信用" not in caplog.text
     assert (await visit.say("味、信用、地元"))["current_step"] == "MOTIVATION"
     assert await visit.answers() == ["パン屋を継ぐ", "味、信用、地元"]
+
+
+async def test_a_restart_of_postgres_between_two_answers_goes_unnoticed(postgres, connect, monkeypatch):
+    monkeypatch.setenv("AYUMI_DATABASE_URL", postgres.new_database())
+    visit = await Visit.begin(await connect())
+    postgres.crash()
+    postgres.start()
+    time.sleep(1)  # noqa: ASYNC251 - as at a terminal's prompt, the event loop has not seen the socket close
+    assert (await visit.send("パン屋を継ぐ")).status_code == 200
 
 
 async def test_delete_removes_everything_of_that_session_alone(database, interview, model, stored, tmp_path):

@@ -91,7 +91,8 @@ class _Handler(BaseHTTPRequestHandler):
         deltas = [{"role": "assistant", "tool_calls": calls}, *({"content": piece} for piece in answer.content or "")]
         chunks = [{"choices": [{"index": 0, "delta": delta}]} for delta in deltas]
         chunks += [{"choices": [{"index": 0, "delta": {}, "finish_reason": answer.finish}], "usage": usage}]
-        self._send(200, "".join(f"data: {json.dumps(chunk)}\n\n" for chunk in chunks) + "data: [DONE]\n\n")
+        head = {"id": "1", "object": "chat.completion.chunk", "created": 0, "model": "scripted"}
+        self._send(200, "".join(f"data: {json.dumps(head | chunk)}\n\n" for chunk in chunks) + "data: [DONE]\n\n")
 
     def _send(self, status, body):
         data = (body if isinstance(body, str) else json.dumps(body)).encode()

@@ -145,3 +145,8 @@ async def test_an_mcp_server_that_does_not_start_is_named(write, deps):
 async def test_without_a_model_it_says_how_to_set_one():
     with pytest.raises(AyumiError, match="needs a model"):
         await ModelAgent("Greet.").ainvoke({})
+
+
+async def test_an_agent_without_skills_ignores_a_stray_tool_call(write, model, deps):
+    model.script(Says("はい", extra=calls_tool("nope").extra))
+    assert await load_agent(write({"a.yaml": "instructions: Answer"})).ainvoke({}, deps=deps) == {"message": "はい"}
