@@ -10,7 +10,6 @@ from graphs.core.errors import AyumiError
 
 DEFAULT_MODEL = "gpt-4o"
 MAX_RETRIES = 2
-MAX_OUTPUT_TOKENS = 4_096
 
 
 def configured_model(settings: Settings) -> BaseChatModel | None:
@@ -53,5 +52,5 @@ def named_model(name: str, settings: Settings) -> BaseChatModel:
         stream_usage=True,
         timeout=settings.model_timeout,
         max_retries=MAX_RETRIES,
-        max_tokens=MAX_OUTPUT_TOKENS,
+        max_tokens=settings.model_max_tokens,
     )

@@ -17,6 +17,7 @@ class Settings(BaseSettings):
     database_url: SecretStr | None = None
     model: str | None = None
     model_timeout: float = Field(default=30, gt=0)
+    model_max_tokens: int = Field(default=4_096, gt=0)
     openai_api_key: SecretStr | None = Field(default=None, validation_alias="OPENAI_API_KEY")
     openai_base_url: str | None = Field(default=None, validation_alias="OPENAI_BASE_URL", pattern=r"^https?://")
     planning: Literal["auto", "always"] = "auto"

@@ -26,7 +26,7 @@ _SCHEMA_TYPES = ("object", "array", "string", "number", "integer", "boolean")
 
 
 class Catalog(Mapping[str, Agent]):
-    def __init__(self, folder: Path | None = None, skills: Path | None = None) -> None:
+    def __init__(self, folder: Path | str | None = None, skills: Path | str | None = None) -> None:
         self._makers: dict[str, Callable[[], Agent]] = {"self-analysis": _coach, "router": lambda: self.router}
         self._made: dict[str, Agent | None] = {}
         self._aliases: dict[str, str] = {}
@@ -35,9 +35,9 @@ class Catalog(Mapping[str, Agent]):
         self._add_skills(prompts.ROOT / "skills")
         self._with_examples.clear()  # The shipped skills need a finished self-analysis, which a request lacks.
         if folder:
-            self._add_agents(folder)
+            self._add_agents(Path(folder))
         if skills:
-            self._add_skills(skills)
+            self._add_skills(Path(skills))
 
     def _add_agents(self, folder: Path) -> None:
         for file in agent_files(folder):
@@ -84,9 +84,8 @@ class Catalog(Mapping[str, Agent]):
 
     def named(self, name: str) -> Agent:
         if name not in self:
-            raise AyumiError(
-                "not_found", f"There is no agent or file named {name}.{nearest(name, self)} See `ayumi agents`."
-            )
+            remedy = "See `ayumi agents`, or /v1/models."
+            raise AyumiError("not_found", f"There is no agent named {name}.{nearest(name, self)} {remedy}")
         return self[name]
 
     def __getitem__(self, name: str) -> Agent:

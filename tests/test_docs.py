@@ -4,6 +4,7 @@ import sys
 
 import pytest
 
+from tests.support.model import Says, calls_tool
 from tests.support.programs import ROOT, ayumi
 
 PAGES = [*sorted(ROOT.glob("README*.md")), *sorted(ROOT.glob("docs/*.md"))]
@@ -15,7 +16,10 @@ EXAMPLES = {
 
 
 @pytest.mark.parametrize("code", EXAMPLES.values(), ids=EXAMPLES)
-def test_an_example_runs(code):
+def test_an_example_runs(code, request, monkeypatch):
+    if "init_chat_model" in code:
+        request.getfixturevalue("model").script(calls_tool("stock", item="あんパン"), Says("12個あります"))
+        monkeypatch.setenv("OPENAI_API_KEY", "none")
     result = subprocess.run([sys.executable, "-c", code], cwd=ROOT, capture_output=True, text=True)
     assert (result.returncode, result.stderr) == (0, "")
 

@@ -1,6 +1,7 @@
 """The router and the agents as MCP tools, over HTTP and over standard input and output."""
 
 from collections.abc import Awaitable, Callable
+from importlib.metadata import version
 from typing import Any
 
 from fastmcp import FastMCP
@@ -42,4 +43,5 @@ def mcp_server(gateway: Gateway, caller: Callable[[], Caller] = lambda: get_http
         tool(name, a.description if name == a.name else f"{a.name}: {a.description}", a.parameters, a.ainvoke)
         for name, a in zip(names, agents, strict=True)
     ]
-    return FastMCP("Ayumi", tools=[tool("route", _ROUTE, _TEXT, route), *tools], mask_error_details=True)
+    tools.insert(0, tool("route", _ROUTE, _TEXT, route))
+    return FastMCP("Ayumi", version=version("ayumi"), tools=tools, mask_error_details=True)

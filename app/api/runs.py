@@ -34,7 +34,7 @@ class Limits(BaseModel):
     tokens: PositiveInt | None = None
 
 
-class NewRun(BaseModel):
+class NewRun(BaseModel, extra="forbid"):
     agent: str = Field(max_length=200, description="A name from the catalog.")
     input: Json = {}
     limits: Limits = Limits()

@@ -23,7 +23,7 @@ from graphs.self_analysis.rubric import check_draft, step_named
 router = APIRouter(prefix="/v1/sessions", tags=["sessions"])
 
 
-class NewSession(BaseModel):
+class NewSession(BaseModel, extra="forbid"):
     mode: Mode | None = None
 
 

@@ -5,6 +5,7 @@ import gc
 import io
 import sys
 import warnings
+from typing import Annotated
 
 import typer
 
@@ -24,6 +25,21 @@ cli.add_typer(agents.commands)
 cli.add_typer(evaluate.commands)
 
 _BAD_INPUT = ("config", "input_schema", "bad_item", "too_large", "not_found")
+
+
+def _show_version(asked: bool) -> None:
+    if asked:
+        from importlib.metadata import version
+
+        typer.echo(version("ayumi"))
+        raise typer.Exit
+
+
+@cli.callback()
+def _options(
+    _: Annotated[bool, typer.Option("--version", callback=_show_version, help="Show the version.")] = False,
+) -> None:
+    pass
 
 
 def main() -> None:

@@ -56,7 +56,7 @@ def check(
     files = [*(() if manifest_in(folder) else agent_files(folder)), *find_manifests(folder)] if folder else [path]
     if not files:
         raise AyumiError("not_found", f"{path} holds no agent files or skills.")
-    known, failed = catalog(), False
+    known, failed = catalog(None if folder is None or manifest_in(folder) else folder), False
     for file in files:
         try:
             agent = known.load(file)

@@ -57,12 +57,12 @@ def with_database(work: Callable[["Database"], Awaitable[T]]) -> T:
     return asyncio.run(run())
 
 
-def catalog() -> "Catalog":
+def catalog(agents: Path | None = None) -> "Catalog":
     from app.settings import read_settings
     from graphs.catalog import Catalog
 
     settings = read_settings()
-    return Catalog(settings.agents_dir, settings.skills_dir)
+    return Catalog(settings.agents_dir or agents, settings.skills_dir)
 
 
 def to_json(data: Any) -> str:

@@ -83,7 +83,7 @@ class Keys:
         minute, second = divmod(int(time.time()), 60)
         row = (await self._database.execute(_ADMIT, {"given": digest(key), "now": minute})).first()
         if row is None:
-            raise AyumiError("unauthorized", "Send a valid key as `Authorization: Bearer KEY`.")
+            raise AyumiError("unauthorized", "Send a valid key in the Authorization header, after the word Bearer.")
         if row.requests > row.rate:
             raise ThrottledError(f"This key may make {row.rate:,} requests a minute.", 60 - second)
         return Caller(row.tenant, row.id, row.max_runs, row.workspace and Path(row.workspace))

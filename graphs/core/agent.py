@@ -7,7 +7,7 @@ from collections.abc import AsyncGenerator, Callable, Mapping, Sequence
 from contextlib import AsyncExitStack
 from dataclasses import dataclass, replace
 from traceback import walk_tb
-from typing import Any, NamedTuple, TypedDict
+from typing import Any, TypedDict
 
 from langgraph.errors import GraphBubbleUp
 from langgraph.types import interrupt
@@ -35,7 +35,8 @@ class Retry:
         return self.min_timeout / 1000 * self.factor**attempt * (random.uniform(1, 2) if self.randomize else 1)
 
 
-class Result(NamedTuple):
+@dataclass(frozen=True)
+class Result:
     output: Json
     values: Json
     """The final scope."""
@@ -84,6 +85,8 @@ class Agent(ABC):
         include_input_in_output: bool = False,
         retry_on_error: Retry | bool = False,
     ) -> None:
+        if any(isinstance(keys, str) for keys in (examples, reads, promotes, drop)):
+            raise AyumiError("config", f"{name}: examples, reads, promotes and drop are lists, not single strings.")
         self.name, self.description, self.examples = name, description, examples
         self.reads, self.output_key, self.promotes, self.drop = reads, output_key, promotes, frozenset(drop)
         self.default_input, self.include_input_in_output = default_input or {}, include_input_in_output

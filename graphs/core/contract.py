@@ -14,6 +14,8 @@ class Schema:
         from referencing.exceptions import Unresolvable
         from referencing.jsonschema import DRAFT202012
 
+        if not isinstance(definition, dict):
+            raise AyumiError("config", f"{kind} is a dict of JSON Schema, such as Pydantic's model_json_schema().")
         self.definition, self._kind = definition, kind
         validator = jsonschema.validators.validator_for(definition, default=jsonschema.Draft202012Validator)
         try:

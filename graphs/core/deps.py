@@ -60,6 +60,12 @@ class Deps:
     refused: set[tuple[str, str]] = field(default_factory=set, repr=False)
     """Filled as it runs: each model whose server refused `tools` or `schema`, which it is not sent again."""
 
+    def __post_init__(self) -> None:
+        if isinstance(self.model, str):
+            raise AyumiError("config", "Deps takes a LangChain chat model, such as init_chat_model(name), not a name.")
+        if isinstance(self.workspace, str):
+            object.__setattr__(self, "workspace", Path(self.workspace))
+
     def with_model(self, name: str | None) -> Self:
         return replace(self, model=self.models(name)) if name and self.models else self
 
@@ -73,7 +79,9 @@ class Deps:
 
     def require_model(self, purpose: str) -> "BaseChatModel":
         if self.model is None:
-            remedy = "Set OPENAI_API_KEY, or OPENAI_BASE_URL and AYUMI_MODEL; from Python, pass Deps(model=...)."
+            remedy = (
+                "Set OPENAI_API_KEY, or OPENAI_BASE_URL and AYUMI_MODEL. From Python, pass Deps(model=...) instead."
+            )
             raise AyumiError("config", f"{purpose} needs a model. {remedy}")
         return self.model
 

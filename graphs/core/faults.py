@@ -4,7 +4,10 @@ from langchain_core import exceptions
 
 from graphs.core.errors import Fault, ModelFaultError
 
-_BAD_REPLY = "The model's reply was refused, cut short or not the JSON asked for. Try again, or try another model."
+_BAD_REPLY = (
+    "The model's reply was refused, cut short or not the JSON asked for. "
+    "Try again, raise AYUMI_MODEL_MAX_TOKENS, or try another model."
+)
 _FAULTS: list[tuple[type[Exception] | tuple[type[Exception], ...], Fault, str]] = [
     ((exceptions.ModelTimeoutError, TimeoutError), "timeout", "The model timed out. Raise AYUMI_MODEL_TIMEOUT."),
     (exceptions.ModelRateLimitError, "busy", "The model's rate limit or quota is used up. Wait, or raise it."),
@@ -15,7 +18,11 @@ _FAULTS: list[tuple[type[Exception] | tuple[type[Exception], ...], Fault, str]] 
     ),
     (exceptions.ModelNotFoundError, "rejected", "The model was not found. Check AYUMI_MODEL and OPENAI_BASE_URL."),
     (exceptions.ContextOverflowError, "rejected", "The text does not fit the model's context. Use a larger one."),
-    (exceptions.ModelInvalidRequestError, "rejected", "The model's server rejected the request. See its log."),
+    (
+        exceptions.ModelInvalidRequestError,
+        "rejected",
+        "The model's server rejected the request. Check the model's options and schema.",
+    ),
     (exceptions.ModelConnectionError, "unreachable", "The model's server does not answer. Check OPENAI_BASE_URL."),
     (exceptions.ModelAPIError, "unreachable", "The model's server failed. Try again later."),
     (exceptions.ModelRefusalError, "bad_reply", _BAD_REPLY),

@@ -25,13 +25,13 @@ from graphs.teams.sharing import copied
 
 MAX_THREADS = 10_000
 
-Member = Agent | Runnable[Any, Any] | Callable[[Json], Any]
+Member = Agent | Runnable[Any, Any] | Callable[[Any], Any]
 
 
 class FunctionAgent(Agent):
     """A function from a dict to a dict: plain, async, or an async generator of deltas."""
 
-    def __init__(self, function: Callable[[Json], Any], **options: Unpack[AgentOptions]) -> None:
+    def __init__(self, function: Callable[[Any], Any], **options: Unpack[AgentOptions]) -> None:
         name, description = getattr(function, "__name__", type(function).__name__), inspect.getdoc(function) or ""
         super().__init__(**AgentOptions(name=name, description=description) | options)
         self._function = function

@@ -1,7 +1,7 @@
 """A model with instructions, which may call other agents as tools."""
 
 import asyncio
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import AsyncExitStack
 from dataclasses import dataclass, field
 from functools import cached_property, partial
@@ -56,6 +56,9 @@ class ModelAgent(Agent):
         self._text_key = options.pop("output_key", None) or "message"
         super().__init__(**AgentOptions(name="model") | options)
         self._instructions = [("system", Template(instructions))] if isinstance(instructions, str) else instructions
+        self._variables = {name for _, template in self._instructions for name in template.variables}
+        if not isinstance(model, str | None):
+            raise AyumiError("config", "An agent's `model` is a name. Give the model itself as Deps(model=...).")
         self.input_key, self.model, self._settings = input_key, model, model_settings or {}
         self.skills = [] if tool_choice == "none" else [as_agent(skill) for skill in skills]
         self._tool_choice, self._concurrency, self._catches = tool_choice, tool_calls_concurrency, catch_tools_error
@@ -113,10 +116,11 @@ class ModelAgent(Agent):
         parts = [(role, text) for role, template in self._instructions if (text := template.render(input))]
         system = "\n".join(text for role, text in parts if role == "system")
         turns = [(role, text) for role, text in parts if role != "system"]
-        asked = input.get(self.input_key) if self.input_key else None
-        asked = None if asked is None else as_text(asked)
+        # Instructions that use no input would otherwise never show the model the request.
+        key = self.input_key or (None if self._variables else "message")
+        asked = "" if key is None or input.get(key) is None else as_text(input[key])
         if asked and not any(role == "user" and asked in text for role, text in turns):
-            turns.append(("user", asked))
+            turns += [*([] if "history" in self._variables else _earlier(input.get("history"))), ("user", asked)]
         if not (turns or system):
             raise AyumiError("input_schema", f"There is nothing to ask. Give {self.input_key or 'it instructions'}.")
         opening = [("system" if turns else "user", system)] if system else []
@@ -152,3 +156,10 @@ class ModelAgent(Agent):
             return_direct=routes,
             metadata={"is_agent": True},
         )
+
+
+def _earlier(history: Any) -> Iterator[tuple[str, str]]:
+    for message in history if isinstance(history, list) else ():
+        match message:
+            case {"role": "user" | "assistant" as role, "content": str(text)} if text:
+                yield role, text

@@ -2,13 +2,13 @@
 
 import json
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
 
 import jinja2
 import yaml
-from jinja2 import nodes
+from jinja2 import meta
 from jinja2.sandbox import ImmutableSandboxedEnvironment
 
 from graphs.core.errors import AyumiError
@@ -22,10 +22,9 @@ class Template:
         """`folder` is where its includes are looked for."""
         environment = _Environment(folder or Path())
         try:
-            self._template = environment.from_string(tree := environment.parse(source))
-            for include in tree.find_all(nodes.Include):  # A missing file is reported now, and not in mid-run.
-                if isinstance(name := getattr(include.template, "value", None), str):
-                    environment.get_template(name)
+            self._template = environment.from_string(source)
+            self.variables = {*environment.variables(source)}
+            """The keys of the input that it uses. Finding them reports a missing include now, and not in mid-run."""
         except jinja2.TemplateSyntaxError as error:
             place = f"Line {error.lineno} of {error.name or 'the instructions'}"
             raise AyumiError("config", f"{place} is wrong: {error.message}") from None
@@ -39,8 +38,9 @@ class Template:
 
 class _Environment(ImmutableSandboxedEnvironment):
     def __init__(self, folder: Path) -> None:
+        self._folder = folder
         super().__init__(
-            loader=jinja2.FunctionLoader(lambda name: read_text(folder / name)),
+            loader=jinja2.FunctionLoader(self._read),
             undefined=jinja2.ChainableUndefined,
             finalize=_printed,
             keep_trailing_newline=True,
@@ -55,6 +55,16 @@ class _Environment(ImmutableSandboxedEnvironment):
         if attribute == "length" and isinstance(obj, list | str):
             return len(obj)
         return super().getattr(obj, attribute)
+
+    def variables(self, source: str, chain: tuple[str, ...] = ("",)) -> Iterator[str]:
+        tree = self.parse(source, chain[-1] or None)
+        yield from meta.find_undeclared_variables(tree)
+        for included in filter(None, meta.find_referenced_templates(tree)):
+            if (name := self.join_path(included, chain[-1])) not in chain:
+                yield from self.variables(self._read(name), (*chain, name))
+
+    def _read(self, name: str) -> str:
+        return read_text(self._folder / name)
 
     def join_path(self, template: str, parent: str) -> str:
         return os.path.normpath(Path(parent or ".").parent / template)

@@ -83,5 +83,7 @@ def _lines(text: str) -> list[str]:
 
 
 def _diff(name: str, before: str, after: str) -> str:
+    if before.endswith("\n") and after.endswith("\n"):
+        before, after = before[:-1], after[:-1]
     lines = difflib.unified_diff(before.split("\n"), after.split("\n"), f"a/{name}", f"b/{name}", lineterm="")
     return "".join(f"{line}\n" for line in lines)

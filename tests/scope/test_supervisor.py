@@ -47,7 +47,8 @@ async def test_supervisors_nest_and_the_detail_stays_in_the_child(model, deps, w
         Says("3"),
         Says("It is 3."),
     )
-    output, values, record, _ = await load_agent(write(files)).arun({"message": "Total?", "team": "sales"}, deps=deps)
+    result = await load_agent(write(files)).arun({"message": "Total?", "team": "sales"}, deps=deps)
+    output, values, record = result.output, result.values, result.record
     assert (output, "figures" in values, "Lead sales." in model.prompt()) == ({"message": "It is 3."}, False, True)
     assert [call["name"] for call in record["calls"]] == ["scripted", "desk", "scripted"]
     assert [call["name"] for call in record["calls"][1]["calls"]] == ["scripted", "clerk", "scripted"]

@@ -185,3 +185,8 @@ async def test_the_catalog_serves_a_folder_by_name_despite_a_broken_file(write, 
         catalog["loop"]
     with pytest.raises(AyumiError, match="Did you mean greeter"):
         catalog.named("greter")
+
+
+async def test_a_python_script_imports_the_module_beside_it(write):
+    files = {"a.py": "from tax_rates import RATE\nrun = lambda _: {'rate': RATE}", "tax_rates.py": "RATE = 8"}
+    assert await load_agent(write(files)).ainvoke({}) == {"rate": 8}

@@ -3,7 +3,7 @@ import sys
 
 import pytest
 
-from graphs.core import AyumiError
+from graphs.core import AyumiError, Deps
 from graphs.teams import ModelAgent, TeamAgent, load_agent
 from graphs.teams.templates import Template
 from tests.support.model import Says, calls_tool
@@ -150,3 +150,36 @@ async def test_without_a_model_it_says_how_to_set_one():
 async def test_an_agent_without_skills_ignores_a_stray_tool_call(write, model, deps):
     model.script(Says("はい", extra=calls_tool("nope").extra))
     assert await load_agent(write({"a.yaml": "instructions: Answer"})).ainvoke({}, deps=deps) == {"message": "はい"}
+
+
+HISTORY = [{"role": "user", "content": "ナッツは食べられません"}, {"role": "assistant", "content": "はい"}, "noise"]
+
+
+@pytest.mark.parametrize(
+    ("instructions", "input_key", "roles"),
+    [
+        ("Cook", None, ["system", "user", "assistant", "user"]),
+        ("Cook {{ message }}", None, ["user"]),
+        ("Cook after {{ history }}", "message", ["system", "user"]),
+    ],
+)
+async def test_the_request_and_the_conversation_reach_the_model_once(model, deps, instructions, input_key, roles):
+    model.script(Says("プリン"))
+    await ModelAgent(instructions, input_key=input_key).ainvoke({"message": "デザート", "history": HISTORY}, deps=deps)
+    assert [role for role, _ in said(model)] == roles
+    assert model.prompt().count("デザート") == 1
+    assert model.prompt().count("ナッツ") == (len(roles) > 1)
+
+
+@pytest.mark.parametrize(
+    ("mistake", "remedy"),
+    [
+        (lambda: Deps(model="gpt-4o"), "init_chat_model"),
+        (lambda: ModelAgent("a", model=object()), "Deps"),
+        (lambda: ModelAgent("a", reads="qty"), "lists"),
+        (lambda: ModelAgent("a", input_schema=int), "JSON Schema"),
+    ],
+)
+def test_an_argument_of_a_likely_wrong_type_names_the_right_one(mistake, remedy):
+    with pytest.raises(AyumiError, match=remedy):
+        mistake()

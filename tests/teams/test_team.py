@@ -73,7 +73,8 @@ async def test_teams_nest_side_by_side_in_a_graph_of_ones_own():
 async def test_the_scope_holds_declared_outputs_and_loses_dropped_keys():
     story = FunctionAgent(lambda input: f"a tale of {input['topic']}", name="writer", output_key="story")
     editor = FunctionAgent(seen, reads=["story"], drop=["topic"])
-    output, values, record, _ = await TeamAgent([story, editor]).arun({"topic": "bread", "style": "plain"})
+    result = await TeamAgent([story, editor]).arun({"topic": "bread", "style": "plain"})
+    output, values, record = result.output, result.values, result.record
     assert output == {"seen": {"story": "a tale of bread"}}
     assert values == {"style": "plain", "story": "a tale of bread"} | output
     assert [call["name"] for call in record["calls"]] == ["writer", "seen"]

@@ -102,6 +102,8 @@ def describe_python(file: Path) -> Json:
     module.__file__ = str(file.resolve())
     source = read_text(file, MAX_FILE_BYTES)
     sys.modules[module.__name__] = module  # Dataclasses and Pydantic look their module up.
+    if (folder := str(file.resolve().parent)) not in sys.path:
+        sys.path.append(folder)  # For the modules beside it. Last, so that none of them hides a library.
     try:
         exec(compile(source, str(file), "exec"), vars(module))
     except (Exception, SystemExit) as error:
