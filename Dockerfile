@@ -13,7 +13,7 @@ USER 10001
 WORKDIR /data
 
 # A container must listen on all of its interfaces. Publish the port on the host's loopback alone.
-ENV AYUMI_ALLOW_KEYLESS=1 AYUMI_DATA_DIR=/data
+ENV AYUMI_ALLOW_KEYLESS=1 AYUMI_DATA_DIR=/data TZ=Asia/Tokyo
 EXPOSE 8000
 HEALTHCHECK --interval=10s --start-period=30s \
     CMD ["python", "-c", "import urllib.request; urllib.request.urlopen('http://127.0.0.1:8000/healthz', timeout=5)"]

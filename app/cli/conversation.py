@@ -27,7 +27,18 @@ with suppress(ImportError):
 async def converse(coach: Coach, session_id: str | None, mode: Mode | None) -> None:
     console = Console(markup=False, emoji=False, highlight=False, soft_wrap=True)
     session = await coach.get(session_id) if session_id else await coach.start(mode)
+    if session.mode == "interview":
+        coach.deps.require_model("This session is an interview, which")
     console.print(f"{MODES[session.mode]}　セッション {session.id}\n{_USAGE}", style="dim")
+    try:
+        await _talk(coach, session, console)
+    finally:  # Ctrl-C may come while the model is answering.
+        console.print(
+            f"\n続きや直し: ayumi coach --session {session.id}\nシート: ayumi report {session.id}", style="dim"
+        )
+
+
+async def _talk(coach: Coach, session: Session, console: Console) -> None:
     _show(console, session)
     unsent, revisiting = "", session.current_step is None
     while (session.current_step or revisiting) and (text := _read()) != "/quit":
@@ -43,7 +54,6 @@ async def converse(coach: Coach, session_id: str | None, mode: Mode | None) -> N
                 console.print(f"{error.message}\n{_RESEND}" if unsent else error.message, style="red")
     if session.current_step is None:
         console.print(Markdown(markdown(session)), soft_wrap=False)
-    console.print(f"\n続きや直し: ayumi coach --session {session.id}\nシート: ayumi report {session.id}", style="dim")
 
 
 def _read() -> str:

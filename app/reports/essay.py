@@ -1,7 +1,7 @@
 """An outline for a 志望理由書 or a ガクチカ, made of the student's own words and nothing else."""
 
+import re
 from collections.abc import Iterator
-from fnmatch import fnmatchcase
 from typing import NamedTuple
 
 from app.reports.outline import Row, Value
@@ -9,15 +9,16 @@ from graphs.core.sessions import Session
 from graphs.self_analysis.cards import card_of
 from graphs.self_analysis.fields import dotted, leaves
 from graphs.self_analysis.schemas import CARDS, Step
+from graphs.self_analysis.testimony import excerpt
 
-MAX_QUOTES = 4
+MAX_QUOTES = 6
 
 
 class Purpose(NamedTuple):
     label: str
     essay: str
     paragraphs: dict[str, str]
-    """Each heading, with the fields to quote under it. One with none is left for the student to write."""
+    """Each heading, with patterns for the fields to quote under it. One with none is left for the student to write."""
 
 
 PURPOSES = {
@@ -27,8 +28,8 @@ PURPOSES = {
         {
             "将来やりたいこと": "FUTURE.future VISION.vision",
             "そう思ったきっかけ": "MOTIVATION.episode.what MOTIVATION.episode.why MOTIVATION.episode.insight",
-            "これまでの取り組み": "HISTORY.timeline.*.detail MOTIVATION.episode.how",
-            "これから身につけること": "GAP.gaps.*.gap",
+            "これまでの取り組み": "HISTORY.timeline.*.(event|detail) MOTIVATION.episode.how",
+            "乗り越えたい課題": "GAP.gaps.*.gap",
             "この学校を選ぶ理由": "",
             "これからの計画": "REFLECT.milestones.*.kpi",
         },
@@ -51,7 +52,7 @@ PURPOSES = {
 def essay_outline(session: Session, purpose: str) -> list[Row]:
     words, rows, used = dict(_own_words(session)), [], set[str]()
     for number, (heading, fields) in enumerate(PURPOSES[purpose].paragraphs.items(), 1):
-        found = (text for field in fields.split() for path, text in words.items() if fnmatchcase(path, field))
+        found = (text for field in fields.split() for path, text in words.items() if re.fullmatch(field, path))
         quotes = [text for text in dict.fromkeys(found) if text not in used][:MAX_QUOTES]
         used.update(quotes)
         rows.append(Row(f"{number}. {heading}", [Value(text, None) for text in quotes]))
@@ -59,10 +60,11 @@ def essay_outline(session: Session, purpose: str) -> list[Row]:
 
 
 def _own_words(session: Session) -> Iterator[tuple[str, str]]:
-    """In an interview a card may hold the model's rewording, so the sentence behind it is quoted instead."""
+    """In an interview a card may hold the model's rewording, so the words behind it are quoted instead."""
     for step in Step:
         card = card_of(session.steps, step)
         for path, _, value in leaves(CARDS[step], card["chat"]):
-            typed = session.mode == "worksheet" or value in card.get("edits", ())
-            if text := value if typed else card["sources"].get(dotted(path)):
-                yield f"{step}.{dotted(path)}", str(text)
+            if session.mode == "worksheet" or value in card.get("edits", ()):
+                yield f"{step}.{dotted(path)}", str(value)
+            elif source := card["sources"].get(dotted(path)):
+                yield f"{step}.{dotted(path)}", excerpt(source, str(value))

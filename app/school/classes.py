@@ -1,7 +1,6 @@
 """One teacher's classes. Every query starts from the teacher, so another's ids find nothing."""
 
 import uuid
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -14,6 +13,7 @@ from app.db.tables import SelfAnalysisComment as Comments
 from app.db.tables import SelfAnalysisSession as Sessions
 from app.reports.sheet import Cover
 from app.school.logins import new_code
+from app.school.matching import matched
 from app.school.roster import MAX_STUDENTS, Entry
 from graphs.core.errors import AyumiError
 from graphs.core.text import clean, length
@@ -50,30 +50,22 @@ class Classes:
         return _first(await self._rows(self._students().where(Student.id == clean(id))))
 
     async def enrol(self, class_id: str, entries: Sequence[Entry]) -> int:
-        """Add those who are not there yet, so that a longer roster can be loaded again, and say how many."""
+        """Add those who are not there yet, and say how many. The others keep their work, and take the new numbers."""
         present = await self.students((await self.get(class_id)).id)
-        known, new = Counter(Entry(student.number, student.name) for student in present), []
-        for entry in entries:
-            if known[entry]:
-                known[entry] -= 1
-            else:
-                new.append(entry)
-        if len(present) + len(new) > MAX_STUDENTS:
+        places = matched([Entry(student.number, student.name) for student in present], entries)
+        if len(present) + places.count(None) > MAX_STUDENTS:
             raise AyumiError("too_large", f"1クラスは{MAX_STUDENTS}人までです。クラスを分けてください。")
-        rows = [
-            {
-                "id": uuid.uuid4().hex,
-                "session_id": uuid.uuid4().hex,
-                "code": new_code(),
-                "position": place,
-                **e._asdict(),
-            }
-            for place, e in enumerate(new, present[-1].position + 1 if present else 0)
-        ]
-        if rows:
-            async with self.database.transaction() as connection:
-                await connection.execute(insert(Student).values(class_id=class_id), rows)
-        return len(rows)
+        # A roster that names everyone gives the order too. Otherwise the new go last.
+        is_whole, last = len(places) - places.count(None) == len(present), present[-1].position if present else 0
+        async with self.database.transaction() as connection:
+            for position, (entry, place) in enumerate(zip(entries, places, strict=True), last + 1):
+                row = entry._asdict() | ({"position": position} if is_whole or place is None else {})
+                if place is None:
+                    own = {"id": uuid.uuid4().hex, "session_id": uuid.uuid4().hex, "code": new_code()}
+                    await connection.execute(insert(Student), {"class_id": class_id} | own | row)
+                else:
+                    await connection.execute(update(Student).filter_by(id=present[place].id), row)
+        return places.count(None)
 
     async def reissue(self, student: AnyRow) -> None:
         """A new code. Whoever came in with the old one is signed out."""

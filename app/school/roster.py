@@ -26,7 +26,7 @@ _HEADINGS = {
     "group": "組|クラス|学級|class",
 }
 _NUMBER = re.compile(r"([A-Za-z]{0,3}\d[\dA-Za-z-]{0,15}?)(?:\.0*|番)?")
-_NUMBERED_NAME = re.compile(r"(\d{1,8})(?:番|[.．]|\s)\s*(\D.*)")
+_NUMBERED_NAME = re.compile(r"(?:\d{1,2}\s){0,2}(\d{1,8})(?:番|[.．]|\s)\s*(\D.*)")
 _NO_STUDENT = re.compile(
     r"名簿|一覧|年度|学校$|\d年\s*\w組|担任|^(?:合計|計|在籍|男子?|女子?)(?:$|[\s:\d])|^以上$|^total\b|^※|^#\s|^sep=",
     re.IGNORECASE,
@@ -115,7 +115,10 @@ def _under_headings(columns: dict[str, int], rows: Table) -> list[Entry]:
 
 
 def _columns(row: list[str]) -> dict[str, int]:
-    titles = [re.sub(r"\(.*?\)|[\s._*:]", "", one_width(cell).lower()) for cell in row]
+    titles = [
+        re.sub(r"^(?:生徒|学生)?(?:氏名|名前)\((姓|名)\)|\(.*?\)|[\s._*:]", r"\1", one_width(cell).lower())
+        for cell in row
+    ]
     found = {
         role: place
         for role, words in _HEADINGS.items()

@@ -55,5 +55,5 @@ def _card(section: Section) -> str:
         "\n".join(f"{row.label}：{'／'.join(value.marked for value in row.values)}" for row in group if row.values)
         for group in section.groups
     )
-    status = "" if section.status == "complete" else f"（{section.status_text}）"
+    status = "" if section.status == "complete" else f"【{section.status_text}】"
     return "\n\n".join(filter(None, (status, *groups)))

@@ -42,11 +42,14 @@ async def begin(mode: Annotated[Mode, Form()], caller: CallerOfRequest, coach: C
 
 
 @router.get("/s/{session_id}")
-async def chat(request: Request, id: SessionId, coach: CoachOfRequest, gateway: GatewayOfRequest) -> Response:
+async def chat(
+    request: Request, id: SessionId, coach: CoachOfRequest, gateway: GatewayOfRequest, cover: CoverOfRequest
+) -> Response:
     if (student := request.state.caller.student) and not await coach.deps.sessions.load(student.tenant, id):
         return _notice(request, gateway, student.mode if coach.deps.model else "worksheet")
     session = await coach.get(id)
-    return page(request, "chat.html", session=session, sections=outline(session), mode=session.mode, **_paths(request))
+    shown: dict[str, Any] = {"session": session, "sections": outline(session), "comment": cover.comment}
+    return page(request, "chat.html", mode=session.mode, **shown, **_paths(request))
 
 
 @router.get("/s/{session_id}/edit/{step}")

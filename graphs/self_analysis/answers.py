@@ -1,5 +1,7 @@
 """Reading a worksheet answer into a slot. The student's words are split and trimmed, and never rewritten."""
 
+from calendar import monthrange
+from datetime import date
 from typing import Any
 
 import regex
@@ -17,21 +19,23 @@ _BULLET = regex.compile(r"^\s*(?:[-*・●○■□]|[0-9０-９]{1,2}[.．)）]
 _LEADING_YEAR = regex.compile(
     r"^(?:\d{4}|(?:令和|平成|[RHＲＨ])(?:\d{1,2}|元))(?:年度?+(?!から|まで|[〜～~-])[にはの]?[\s、,:：]*|[\s、,:：]+)"
 )
+_NEXT_POINT = r"。(?!\s*(?:特に|とくに|例えば|たとえば))"
+_DUE = regex.compile(r"(?<![\d年]の?)(?P<month>1[0-2]|[1-9])月(?:(?P<day>[1-9]\d?)日|末|中)?まで")
 
 
 class UnreadableError(Exception):
     """An answer that does not fit its question. The argument tells the student what would."""
 
 
-def read(slot: Slot, answer: str) -> Any:
+def read(slot: Slot, answer: str, today: date) -> Any:
     """The slot's new value. A list that is still too short keeps what it has."""
     match slot.field:
         case Number(role=role):
-            return _number(role, answer)
+            return _number(role, answer, today)
         case Text(options=options):
             return _option(options, answer) if options else answer
         case Items() if slot.holds_entries:
-            return [*(slot.value or []), *_entries(slot.name, answer)]
+            return [*(slot.value or []), *_entries(slot.name, answer, today)]
         case Items(least=0) if is_none(answer):
             return []
         case Items(least=least):
@@ -44,12 +48,12 @@ def event(text: str) -> Json:
     return {"event": _LEADING_YEAR.sub("", text) or text, "year": min(years, default=None)}
 
 
-def _number(role: str, answer: str) -> int:
+def _number(role: str, answer: str, today: date) -> int:
     values: list[float]
     if role == "year":
         values = list(stated_years(answer))
     elif role == "days":
-        values = _spans(answer)
+        values = _deadlines(answer, today)
     else:
         values = [
             float(number)
@@ -58,6 +62,15 @@ def _number(role: str, answer: str) -> int:
     if len(values) != 1 or (role == "rating" and not values[0].is_integer()):
         raise UnreadableError(line("unreadable", role))
     return round(values[0])
+
+
+def _deadlines(text: str, today: date) -> list[float]:
+    """In how many days a text says that something is due: by the next such date, or else after a length of time."""
+    if not (due := _DUE.search(plain(text))):
+        return _spans(text)
+    month, day = int(due["month"]), int(due["day"] or 31)
+    dates = (date(year, month, min(day, monthrange(year, month)[1])) for year in (today.year, today.year + 1))
+    return [next((when - today).days for when in dates if when > today)]
 
 
 def _spans(text: str) -> list[float]:
@@ -105,12 +118,13 @@ def _items(slot: Slot, answer: str) -> list[str]:
     return _split(answer, "。", *(["[、,，]", r"\s"] if listed else []))
 
 
-def _entries(name: str, answer: str) -> list[Json]:
+def _entries(name: str, answer: str, today: date) -> list[Json]:
     if name == "timeline":
         return [event(text) for text in _split(answer)]
     if name == "gaps":
-        return [{"gap": text} for text in _split(answer, "。")]
-    texts = _split(answer, "。")
-    if len(texts) == 1 and all(map(_spans, parts := _split(answer, "[、，]"))):
-        texts = parts
-    return [{"kpi": text, "days": round(days[0]) if len(days := _spans(text)) == 1 else None} for text in texts]
+        return [{"gap": text} for text in _split(answer, _NEXT_POINT)]
+    texts = _split(answer, _NEXT_POINT)
+    if len(texts) == 1 and all(_deadlines(part, today) for part in _split(answer, "[、，]")):
+        texts = _split(answer, "[、，]")
+    deadlines = {text: _deadlines(text, today) for text in texts}
+    return [{"kpi": text, "days": round(days[0]) if len(days) == 1 else None} for text, days in deadlines.items()]

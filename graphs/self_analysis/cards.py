@@ -7,7 +7,7 @@ from typing import Any, NotRequired, TypedDict
 import prompts
 from graphs.core.errors import AyumiError
 from graphs.core.scope import Json
-from graphs.self_analysis.fields import Group, Slot, dotted, leaves, slots, without
+from graphs.self_analysis.fields import OPTIONAL_ROLES, Group, Slot, dotted, leaves, slots, without
 from graphs.self_analysis.japanese import comparable
 from graphs.self_analysis.rubric import check
 from graphs.self_analysis.schemas import CARDS, Step
@@ -65,8 +65,7 @@ def content(step: Step, chat: Json) -> Json:
 
 def unsaid(step: Step, chat: Json) -> list[Slot]:
     """The slots that the student has yet to fill. Labels and advice are not theirs to give."""
-    optional = ("label", "advice", "computed")
-    return [slot for slot in slots(CARDS[step], chat) if not slot.filled and slot.role not in optional]
+    return [slot for slot in slots(CARDS[step], chat) if not slot.filled and slot.role not in OPTIONAL_ROLES]
 
 
 def revised(step: Step, card: Card, chat: Json) -> Card:

@@ -74,6 +74,15 @@ class Items:
 Field = Text | Number | Group | Items
 
 
+OPTIONAL_ROLES = ("label", "advice", "computed")
+"""What the student need not give, and so never holds up a step."""
+
+
+def role_of(field: Field) -> Role:
+    leaf = field.item if isinstance(field, Items) else field
+    return "fact" if isinstance(leaf, Group) else leaf.role
+
+
 class Slot(NamedTuple):
     """A part of a card that one question can fill."""
 
@@ -89,8 +98,7 @@ class Slot(NamedTuple):
 
     @property
     def role(self) -> Role:
-        leaf = self.field.item if isinstance(self.field, Items) else self.field
-        return "fact" if isinstance(leaf, Group) else leaf.role
+        return role_of(self.field)
 
     @property
     def holds_entries(self) -> bool:

@@ -20,7 +20,7 @@ from graphs.self_analysis import briefing
 from graphs.self_analysis.briefing import Situation
 from graphs.self_analysis.cards import Card, content, in_year_order, revised, unsaid
 from graphs.self_analysis.dialogue import SKIP, Ask, Turn, is_unsure, line, question_for
-from graphs.self_analysis.fields import leaves, overlay, without
+from graphs.self_analysis.fields import OPTIONAL_ROLES, leaves, overlay, without
 from graphs.self_analysis.grounding import attribute, ground
 from graphs.self_analysis.japanese import comparable
 from graphs.self_analysis.rubric import Violation, check_rubric
@@ -71,7 +71,8 @@ async def take_turn(situation: Situation, deps: Deps, loop: ToolLoop) -> Turn:
         card |= {"complete": situation.card["complete"], "progress": card["progress"] | {"asked_again": True}}
         turn = Turn(card, ask=Ask(line("miswritten").format(sentence=miswritten)))
     else:
-        turn = _decide(situation, card, question, said_all=not unsaid(step, grounded), broken=bool(broken))
+        essential = any(fault.role not in OPTIONAL_ROLES for fault in broken)
+        turn = _decide(situation, card, question, said_all=not unsaid(step, grounded), broken=essential)
     # A memo may name steps and fields, which no student gave.
     notes = [n for n in exchange.written if all(map(str.isascii, testimony.inventions(n["content"], advice=True)))]
     notes += [Note(step=step.value, kind="cot", content=reply.cot)] if reply.cot else []

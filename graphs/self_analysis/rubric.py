@@ -6,7 +6,7 @@ from typing import Any, Literal
 
 from graphs.core.errors import AyumiError
 from graphs.core.text import clean, length
-from graphs.self_analysis.fields import Field, Group, Items, Number, Path, Rule, Text
+from graphs.self_analysis.fields import Field, Group, Items, Number, Path, Role, Rule, Text, role_of
 from graphs.self_analysis.schemas import CARDS, Step, chat_fields
 
 Severity = Literal["missing", "hard", "soft"]
@@ -23,6 +23,7 @@ class Violation:
     path: Path
     message: str
     severity: Severity
+    role: Role
 
     @property
     def field(self) -> str:
@@ -51,10 +52,10 @@ def step_named(name: str) -> Step:
 
 def check(field: Field, value: Any, path: Path = ()) -> Iterator[Violation]:
     if value is None or (isinstance(value, str) and not clean(value)):
-        yield Violation(path, f"「{field.label}」がまだ書かれていません。", "missing")
+        yield Violation(path, f"「{field.label}」がまだ書かれていません。", "missing", role_of(field))
         return
     for demand, severity in _demands(field, value):
-        yield Violation(path, f"「{field.label}」は{demand}。", severity)
+        yield Violation(path, f"「{field.label}」は{demand}。", severity, role_of(field))
     if isinstance(field, Group) and isinstance(value, dict):
         for name, child in field.fields.items():
             yield from check(child, value.get(name), (*path, name))

@@ -30,6 +30,7 @@ _LATIN = regex.compile(r"[A-Za-z][A-Za-z0-9]*")
 _INSTITUTION = regex.compile(
     r"高校|高等学校|中学校?|小学校|大学|学園|学院|保育園|幼稚園|病院|クリニック|銀行|新聞|商事|工業|株式会社|財団|杯"
 )
+_CLAUSE = regex.compile(r".+?(?:[、，　]|(?<!\d),|けど、?|けれども?、?|$)")
 _MOSTLY = 0.6
 _PARTLY = 0.3
 
@@ -175,6 +176,16 @@ class Testimony:
             for implied in lexicon().implied_by(name):
                 stances[implied].add(_stance(text, match))
         return stances
+
+
+def excerpt(sentence: str, text: str) -> str:
+    """The clauses of a student's sentence that `text` was drawn from, without whatever else they confided in it."""
+    if text in sentence:
+        return text
+    words, clauses = _content_words(text), _CLAUSE.findall(sentence)
+    shares = [_share([word for word in words if word.topical] or words, comparable(clause)) for clause in clauses]
+    drawn = (clause for clause, share in zip(clauses, shares, strict=True) if share >= max(shares) / 2)
+    return "".join(drawn).rstrip("、，, 　")
 
 
 def _stance(text: str, mention: regex.Match[str]) -> str:

@@ -38,6 +38,8 @@ def take_turn(situation: Situation) -> Turn:
         return Turn(sheet.card(), ask=sheet.ask())
     if is_greeting(answer):
         return Turn(sheet.card(), ask=sheet.ask())
+    if is_unsure(answer) and sheet.may_stay_empty:
+        answer = NONE
     if is_unsure(answer):
         ask = sheet.ask()
         if situation.stuck:
@@ -68,6 +70,10 @@ class _Sheet:
     @property
     def picking(self) -> bool:
         return bool(self.progress.get("picking") and self._filled())
+
+    @property
+    def may_stay_empty(self) -> bool:
+        return not self.picking and (slot := self.pending()) is not None and getattr(slot.field, "least", None) == 0
 
     def pending(self) -> Slot | None:
         """The slot to ask about: the one being corrected, or else the first that is open."""
@@ -125,15 +131,22 @@ class _Sheet:
         if is_none(answer) and slot.role != "advice" and slot.name != "who":
             raise UnreadableError(f"{self.hint()}\n{line('offer_pass')}")
         years = self._years(answer) if slot.role == "year" and not stated_years(answer) else []
-        value = years[0] if len(years) == 1 else answers.read(slot, answer)
+        value = years[0] if len(years) == 1 else answers.read(slot, answer, self.today)
+        self._vet(slot, value, answer)
+        self.chat = content(self.step, put(self.chat, slot.path, value))
+
+    def _vet(self, slot: Slot, value: Any, answer: str) -> None:
         violations = [v for v in check(slot.field, value) if v.severity != "missing"]
         if hard := [v.message for v in violations if v.severity == "hard" and not _is_order(slot, v.path)]:
             raise UnreadableError(line("unreadable", "skills") if slot.name == "skills" else hard[0])
-        soft = [v.message for v in violations if v.severity == "soft"]
-        if soft and not slot.holds_entries and self.progress.get("warned") != answer:
-            self.progress["warned"] = answer
-            raise UnreadableError(soft[0] + line("insist"))
-        self.chat = content(self.step, put(self.chat, slot.path, value))
+        if slot.holds_entries or self.progress.get("warned") == answer:
+            return
+        for doubt in (violation for violation in violations if violation.severity == "soft"):
+            item = value[doubt.path[0]] if doubt.path else None
+            if item is None or item not in (slot.value or ()):  # One that is in the list has been queried, and kept.
+                self.progress["warned"] = answer
+                which = line("doubted").format(item=item) if item else ""
+                raise UnreadableError(which + doubt.message + line("insist"))
 
     def _pick(self, answer: str) -> None:
         filled, number = self._filled(), regex.match(r"[0-9]{1,4}", one_width(answer))
@@ -195,7 +208,7 @@ class _Sheet:
             case "summary":
                 episode = chats[Step.MOTIVATION]["episode"] or {}
                 parts = (episode.get("what"), episode.get("insight"), chats[Step.FUTURE]["future"])
-                joined = "".join(f"{part.rstrip('。')}。" for part in parts if part)
+                joined = "".join(f"{part.rstrip('。！!')}。" for part in parts if part)
                 return [joined] if 0 < length(joined) <= 140 else []
         return []
 
@@ -219,8 +232,6 @@ def _names_entry(slot: Slot) -> bool:
 def _title(slot: Slot) -> str:
     if slot.holds_entries:
         return f"{slot.field.label}を追加"
-    return (
-        f"{slot.entry[:12]}{'…' if len(slot.entry) > 12 else ''}：{slot.field.label}"
-        if slot.entry
-        else slot.field.label
-    )
+    if not slot.entry:
+        return slot.field.label
+    return f"{slot.entry[:12]}{'…' if len(slot.entry) > 12 else ''}：{slot.field.label}"

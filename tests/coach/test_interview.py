@@ -205,3 +205,14 @@ async def test_an_unchecked_reply_stays_out_of_the_graphs_message_stream(model, 
     start = {"messages": [{"role": "user", "content": GOAL}]}
     assert [part async for part in build_graph().astream(start, context=deps, stream_mode="messages")] == []
     assert len(model.requests) == 1
+
+
+async def test_a_label_that_the_model_cannot_get_right_never_holds_up_a_step(interview):
+    await interview.skip_to("HISTORY")
+    timeline = [
+        event | {"skills": ["baking", "customer service"]} for event in BAKER["outputs"]["HISTORY"]["chat"]["timeline"]
+    ]
+    turn = await interview.say(
+        "\n".join(BAKER["answers"]["HISTORY"]), *[final(BAKER, "HISTORY", timeline=timeline)] * 2
+    )
+    assert (turn["current_step"], turn["chat"]["timeline"][0]["skills"]) == ("GAP", ["baking"])

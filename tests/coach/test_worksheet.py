@@ -1,4 +1,5 @@
 import asyncio
+from datetime import date
 
 import pytest
 from hypothesis import given, settings
@@ -170,8 +171,30 @@ async def test_a_non_answer_is_not_recorded_as_the_goal(worksheet, answer):
 
 
 @pytest.mark.parametrize(
-    ("text", "days"), [("1ヶ月半で問題集", 45), ("週3日バイトする", None), ("2年生のうちに合格", None)]
+    ("text", "days"),
+    [
+        ("1ヶ月半で問題集", 45),
+        ("週3日バイトする", None),
+        ("2年生のうちに合格", None),
+        ("３月までに英検をとる", 96),
+        ("2月30日まで毎日10分", 65),
+        ("12月25日までに", 365),
+        ("2030年の3月まで", None),
+    ],
 )
 def test_only_a_deadline_is_read_as_one(text, days):
     (slot,) = [slot for slot in slots(CARDS[Step.REFLECT], {}) if slot.name == "milestones"]
-    assert read(slot, text) == [{"kpi": text, "days": days}]
+    assert read(slot, text, date(2026, 12, 25)) == [{"kpi": text, "days": days}]
+
+
+async def test_a_word_that_was_kept_is_not_held_against_the_next(worksheet):
+    assert "「安心とか」について" in (await worksheet.fill("パン屋を継ぐ", "安心とか"))["question"]
+    assert (await worksheet.fill("安心とか", "信頼"))["chat"]["values"] == ["安心とか", "信頼"]
+
+
+async def test_everyday_ways_of_saying_no_more_are_not_written_down(worksheet):
+    await worksheet.skip_to("VISION")
+    turn = await worksheet.fill("町のパン屋になる", "5", "5", "5", "思いつかない")
+    assert (turn["current_step"], turn["chat"]["alt_taglines"]) == ("REFLECT", [])
+    turn = await worksheet.fill("あ。い。う", "あ、い、う", "あ、い、う", "1か月で本を読む。特に経営の本", "大丈夫です")
+    assert turn["chat"]["milestones"] == [{"kpi": "1か月で本を読む。特に経営の本", "days": 30}]

@@ -218,3 +218,38 @@ async def test_another_tenant_cannot_raise_an_acknowledged_flag_again(database, 
         theirs = Coach(build_graph(), Deps(tenant="theirs", sessions=SqlSessions(opened)))
         await theirs.delete((await theirs.start(session_id=id)).id)
     assert "声かけ" not in (await ours.teacher.get(ours.path)).text
+
+
+@pytest.mark.parametrize("joint", ["、だから", "けど"])
+async def test_the_outline_leaves_out_what_else_was_confided_in_the_same_sentence(interview, joint):
+    await interview.say(f"親が離婚しそう{joint}家のパン屋を継ぎたい", reply(future="家のパン屋を継ぐ"))
+    sheet = await interview.report("html")
+    assert "家のパン屋を継ぎたい" in sheet
+    assert "離婚" not in sheet
+
+
+async def test_a_roster_that_was_numbered_afresh_doubles_no_one(room):
+    ours = await room()
+    path = (
+        await ours.teacher.post("/teacher/classes", data={"name": "B", "purpose": "job", "mode": "worksheet"})
+    ).url.path
+    for roster in (
+        "1 青木 陽菜\n2 髙橋 蓮\n3 山﨑 結衣",
+        "1 青木陽菜\n2 加藤 新\n3 髙橋　蓮\n4 山﨑 結衣",
+        "5 髙橋 蓮",
+    ):
+        shown = (await ours.teacher.post(f"{path}/roster", data={"text": roster})).text
+    assert re.findall(r"\d番 [^<]+", shown) == [
+        "1番 青木陽菜",
+        "2番 加藤 新",
+        "3番 髙橋 蓮",
+        "4番 山﨑 結衣",
+        "5番 髙橋 蓮",
+    ]
+
+
+async def test_the_student_sees_the_teachers_comment_on_their_own_page(room, join):
+    ours = await room()
+    student = await join(ours.codes[0])
+    await ours.teacher.post(f"{ours.pages[0]}/comment", data={"text": "<b>続きも楽しみです"})
+    assert "&lt;b&gt;続きも楽しみです" in (await student.http.get("/s/me")).text

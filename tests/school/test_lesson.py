@@ -150,6 +150,9 @@ async def test_a_class_from_roster_to_printed_sheet(model, serve, new_page, tmp_
     async with first.expect_download() as download:
         await press(first, "Wordで保存", "link")
     await (await download.value).save_as(file := Path(SHOTS or tmp_path, "sheet.docx"))
+    await first.goto(first.url.partition("/sheet")[0])
+    await look(first, "commented")
+    await first.go_back()
     assert all(text in docx.Document(file).element.xml for text in ("1番 あおい", "面談でもっと", "生物が苦手"))
 
 
