@@ -53,7 +53,8 @@ def essay_outline(session: Session, purpose: str) -> list[Row]:
     words, rows, used = dict(_own_words(session)), [], set[str]()
     for number, (heading, fields) in enumerate(PURPOSES[purpose].paragraphs.items(), 1):
         found = (text for field in fields.split() for path, text in words.items() if re.fullmatch(field, path))
-        quotes = [text for text in dict.fromkeys(found) if text not in used][:MAX_QUOTES]
+        fresh = [text for text in dict.fromkeys(found) if text not in used]
+        quotes = [text for text in fresh if sum(text in other for other in fresh) == 1][:MAX_QUOTES]  # Not part of one.
         used.update(quotes)
         rows.append(Row(f"{number}. {heading}", [Value(text, None) for text in quotes]))
     return rows
