@@ -48,26 +48,28 @@ async def growth(coach, model, file):
             return sum(len(line.encode()) for line in database.iterdump())
 
     empty, answers = stored(), [text for texts in NURSE["answers"].values() for text in texts]
-    model.card, seconds, sizes = final(NURSE, "FUTURE", values=None).content, [], {}
-    for number in range(200):
-        started = time.perf_counter()
-        await coach.run(
-            [{"role": "user", "content": f"{answers[number % len(answers)]}{'。' * (number // 10)}"}], "long"
-        )
-        seconds.append(time.perf_counter() - started)
-        if number in (99, 199):
-            sizes[number] = stored() - empty
-    early, late = (statistics.median(seconds[end - 10 : end]) * 1000 for end in (20, 200))
-    first, last = (statistics.mean(model.sizes[end - 10 : end]) for end in (20, 200))
+    model.card = final(NURSE, "FUTURE", values=None).content
+
+    async def turn(session, number):
+        """Its milliseconds, and the size of its prompt."""
+        text, started = f"{answers[number % len(answers)]}{'。' * (number // 10)}", time.perf_counter()
+        await coach.run([{"role": "user", "content": text}], session)
+        return (time.perf_counter() - started) * 1000, model.sizes[-1]
+
+    async def stored_after(session, numbers):
+        for number in numbers:
+            await turn(session, number)
+        return stored() - empty
+
+    half, whole = await stored_after("long", range(95)), await stored_after("long", range(95, 190))
+    await stored_after("short", range(10))
+    # In turn, so that a change in the machine's speed falls on both.
+    pairs = [(*await turn("short", 10 + number), *await turn("long", 190 + number)) for number in range(10)]
+    early, first, late, last = map(statistics.median, zip(*pairs, strict=True))
     return [
         Row("Turn 200 / turn 20: time", f"{late:.1f} / {early:.1f} ms", late / early, 2),
         Row("Turn 200 / turn 20: prompt", f"{last:,.0f} / {first:,.0f} characters", last / first, 2),
-        Row(
-            "Storage after 200 / 100 turns",
-            f"{sizes[199] // 1024} / {sizes[99] // 1024} KB",
-            sizes[199] / sizes[99],
-            2.2,
-        ),
+        Row("Storage after 190 / 95 turns", f"{whole // 1024} / {half // 1024} KB", whole / half, 2.2),
     ]
 
 

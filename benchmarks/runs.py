@@ -43,7 +43,9 @@ async def follow(http, run, turns):
                 found = (await http.get(f"/v1/runs/{id}")).raise_for_status().json()
                 if found["status"] not in ("queued", "running"):
                     right = found["output"] == {"rows": [{"square": n * n} for n in numbers(run)]}
-                    return "right" if right else found["status"]
+                    if not right:
+                        print(f"Run {run} went wrong: {found}", file=sys.stderr)
+                    return right
             await asyncio.sleep(1)
 
 
@@ -70,7 +72,7 @@ async def under_kills(folder, postgres):
         for process in (server, *workers):
             process.kill()
     repeated = len((folder / "log").read_text().split()) - RUNS * ITEMS
-    right, fate = sum(run.result() == "right" for run in runs), f"{kills} kills and a database crash"
+    right, fate = sum(run.result() for run in runs), f"{kills} kills and a database crash"
     return [
         Row(f"Right results after {fate}", f"{right:,} / {RUNS:,}", right / RUNS, at_least=1),
         Row("Items that this started twice", f"{repeated} / {RUNS * ITEMS:,}", repeated / RUNS / ITEMS),
