@@ -27,7 +27,7 @@ with suppress(ImportError):
 async def converse(coach: Coach, session_id: str | None, mode: Mode | None) -> None:
     console = Console(markup=False, emoji=False, highlight=False, soft_wrap=True)
     session = await coach.get(session_id) if session_id else await coach.start(mode)
-    if session.mode == "interview":
+    if session.mode == "interview" and session.current_step:
         coach.deps.require_model("This session is an interview, which")
     console.print(f"{MODES[session.mode]}　セッション {session.id}\n{_USAGE}", style="dim")
     try:
