@@ -1,5 +1,6 @@
 """Telling who on a roster is already in the class."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 
 from app.school.roster import Entry
@@ -8,20 +9,27 @@ from graphs.core.text import one_width
 
 def matched(present: Sequence[Entry], entries: Sequence[Entry]) -> list[int | None]:
     """For each entry, its place among those present, if any. A whole roster may have been numbered afresh."""
+    known, listed = _by_name(present), _by_name(entries)
+    names = listed.keys() - {""}
+    is_whole = len(names) > 1 and sum(len(known[name]) for name in names) > len(present) / 2
     found: list[int | None] = [None] * len(entries)
-    names = {_name(entry) for entry in entries} - {""}
-    is_whole = len(names) > 1 and sum(_name(student) in names for student in present) > len(present) / 2
-    for by_name_alone in (False, True) if is_whole else (False,):
-        for index, entry in enumerate(entries):
-            same = (
-                place
-                for place, student in enumerate(present)
-                if _name(student) == _name(entry) and (student.number == entry.number or (by_name_alone and entry.name))
-            )
-            if found[index] is None:
-                found[index] = next((place for place in same if place not in found), None)
+    for name, indexes in listed.items():
+        places = known[name]
+        may_be_renumbered = is_whole and name in names
+        # Namesakes who are all still there keep their order, though one may now have the other's number.
+        for index in () if may_be_renumbered and len(places) == len(indexes) else [*indexes]:
+            if same := [place for place in places if present[place].number == entries[index].number]:
+                found[index] = same[0]
+                places.remove(same[0])
+                indexes.remove(index)
+        for index, place in zip(indexes, places if may_be_renumbered else (), strict=False):
+            found[index] = place
     return found
 
 
-def _name(entry: Entry) -> str:
-    return one_width(entry.name).replace(" ", "")
+def _by_name(entries: Sequence[Entry]) -> defaultdict[str, list[int]]:
+    """The places of those who have each name, in the order of their numbers."""
+    places = defaultdict[str, list[int]](list)
+    for place, entry in sorted(enumerate(entries), key=lambda found: (len(found[1].number), found[1].number)):
+        places[one_width(entry.name).replace(" ", "")].append(place)
+    return places

@@ -123,8 +123,8 @@ def _entries(name: str, answer: str, today: date) -> list[Json]:
         return [event(text) for text in _split(answer)]
     if name == "gaps":
         return [{"gap": text} for text in _split(answer, _NEXT_POINT)]
-    texts = _split(answer, _NEXT_POINT)
-    if len(texts) == 1 and all(_deadlines(part, today) for part in _split(answer, "[、，]")):
-        texts = _split(answer, "[、，]")
+    texts, clauses = _split(answer, _NEXT_POINT), _split(answer, "[、，]")
+    if len(texts) == 1 and all(_deadlines(clause, today) for clause in clauses):
+        texts = clauses
     deadlines = {text: _deadlines(text, today) for text in texts}
     return [{"kpi": text, "days": round(days[0]) if len(days) == 1 else None} for text, days in deadlines.items()]

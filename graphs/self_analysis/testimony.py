@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import date
 from functools import cache, cached_property
-from itertools import pairwise
+from itertools import groupby, pairwise
 from typing import NamedTuple
 
 import regex
@@ -81,7 +81,7 @@ class Testimony:
     def source(self, text: str) -> str | None:
         """The sentence that best supports `text`; the latest, so that a correction wins."""
         words = self._words(text)
-        topical = [word for word in words if word.topical] or words
+        topical = _topical(words)
         related = [(sentence, form) for sentence, form in self._sentences if any(w.is_in(form) for w in topical)]
         return max(reversed(related), key=lambda found: _share(words, found[1]))[0] if related else None
 
@@ -182,10 +182,11 @@ def excerpt(sentence: str, text: str) -> str:
     """The clauses of a student's sentence that `text` was drawn from, without whatever else they confided in it."""
     if text in sentence:
         return text
-    words, clauses = _content_words(text), _CLAUSE.findall(sentence)
-    shares = [_share([word for word in words if word.topical] or words, comparable(clause)) for clause in clauses]
-    drawn = (clause for clause, share in zip(clauses, shares, strict=True) if share >= max(shares) / 2)
-    return "".join(drawn).rstrip("、，, 　")
+    words = _topical(_content_words(text))
+    shares = [(clause, _share(words, comparable(clause))) for clause in _CLAUSE.findall(sentence)]
+    enough = max(share for _, share in shares) / 2
+    runs = groupby(shares, key=lambda found: found[1] >= enough)
+    return "…".join("".join(clause for clause, _ in run).rstrip("、，, 　") for drawn, run in runs if drawn)
 
 
 def _stance(text: str, mention: regex.Match[str]) -> str:
@@ -245,6 +246,10 @@ def _content_words(text: str) -> list[_Word]:
             usable = {s for s in stems if _DISTINCTIVE.search(s) or len(s) > 2} | {p for p in pairs if len(p) > 3}
             words.append(_Word(usable | {comparable(word.surface)}, word.normal not in lexicon().generic))
     return words or [_Word({comparable(text)}, True)]
+
+
+def _topical(words: list[_Word]) -> list[_Word]:
+    return [word for word in words if word.topical] or words
 
 
 def _share(words: list[_Word], text: str) -> float:

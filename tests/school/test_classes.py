@@ -253,3 +253,8 @@ async def test_the_student_sees_the_teachers_comment_on_their_own_page(room, joi
     student = await join(ours.codes[0])
     await ours.teacher.post(f"{ours.pages[0]}/comment", data={"text": "<b>続きも楽しみです"})
     assert "&lt;b&gt;続きも楽しみです" in (await student.http.get("/s/me")).text
+
+
+async def test_a_quote_shows_where_a_clause_was_left_out(interview):
+    await interview.say("地元に残って、親は反対だけど、パン屋を継ぎたい", reply(future="地元でパン屋を継ぐ"))
+    assert "地元に残って…パン屋を継ぎたい" in await interview.report("html")
