@@ -17,7 +17,12 @@ class Settings(BaseSettings):
     database_url: SecretStr | None = None
     model: str | None = None
     model_timeout: float = Field(default=30, gt=0)
-    model_max_tokens: int = Field(default=4_096, gt=0)
+    model_max_tokens: int | None = Field(default=None, gt=0)
+    model_api: Literal["chat", "responses"] | None = None
+    model_tools: Literal["together", "apart", "none"] | None = None
+    model_schema: Literal["native", "prompt", "both"] | None = None
+    model_thinking: Literal["separate", "inline"] | None = None
+    model_context: int | None = Field(default=None, ge=512)
     openai_api_key: SecretStr | None = Field(default=None, validation_alias="OPENAI_API_KEY")
     openai_base_url: str | None = Field(default=None, validation_alias="OPENAI_BASE_URL", pattern=r"^https?://")
     planning: Literal["auto", "always"] = "auto"

@@ -10,7 +10,7 @@ from rich.panel import Panel
 from app.cli.keyboard import interruptible
 from app.reports.formats import card_markdown, markdown
 from app.reports.outline import MODES, section
-from graphs.core.errors import AyumiError
+from graphs.core.errors import AyumiError, ModelFaultError
 from graphs.core.sessions import Session
 from graphs.self_analysis.coach import Coach
 from graphs.self_analysis.graph import Mode
@@ -51,7 +51,8 @@ async def _talk(coach: Coach, session: Session, console: Console) -> None:
                 _show(console, session)
             except AyumiError as error:
                 unsent = text if error.kind in ("model", "unavailable", "conflict") else ""
-                console.print(f"{error.message}\n{_RESEND}" if unsent else error.message, style="red")
+                may_pass = not isinstance(error, ModelFaultError) or error.may_pass
+                console.print(f"{error.message}\n{_RESEND}" if unsent and may_pass else error.message, style="red")
     if session.current_step is None:
         console.print(Markdown(markdown(session)), soft_wrap=False)
 

@@ -12,7 +12,6 @@ from graphs.core.record import Call
 from graphs.core.scope import Json
 from graphs.core.sessions import MemorySessions, Session
 from graphs.self_analysis.coach import Coach
-from graphs.self_analysis.dialogue import line
 from graphs.self_analysis.graph import build_graph
 from graphs.self_analysis.schemas import Step
 
@@ -22,7 +21,7 @@ SPARE_TURNS = 2
 Script = Mapping[str, Sequence[str]]
 """A student's answers, by step."""
 
-_SERVER_FAULTS = ("rejected", "unreachable")
+_SERVER_FAULTS = ("rejected", "key", "unknown_model", "quota", "unreachable", "failed")
 
 
 async def score_coach(deps: Deps, *, students: int | None, steps: int | None, progress: Callable[[str], None]) -> Json:
@@ -76,7 +75,7 @@ class _Visit:
     def _count(self, error: ModelFaultError) -> None:
         # Some servers fail on a single reply that they cannot parse. Twice running, it is the server or its settings.
         if error.fault in _SERVER_FAULTS and self.faults[-1:] == [error.fault]:
-            raise AyumiError("model", error.message.removeprefix(line("model_failed")).strip(" ()")) from None
+            raise AyumiError("model", error.remedy) from None
         self.faults.append(error.fault)
 
 

@@ -57,8 +57,6 @@ class Deps:
     helplines: str | None = None
     """A school's own list, shown in place of the shipped one."""
     today: Callable[[], date] = date.today
-    refused: set[tuple[str, str]] = field(default_factory=set, repr=False)
-    """Filled as it runs: each model whose server refused `tools` or `schema`, which it is not sent again."""
 
     def __post_init__(self) -> None:
         if isinstance(self.model, str):

@@ -20,7 +20,24 @@ Kind = Literal[
     "rate_limit",
     "unavailable",
 ]
-Fault = Literal["timeout", "busy", "rejected", "unreachable", "bad_reply"]
+Fault = Literal[
+    "timeout",
+    "busy",
+    "quota",
+    "key",
+    "unknown_model",
+    "overflow",
+    "filtered",
+    "self_harm",
+    "refused",
+    "cut",
+    "no_tools",
+    "tools_rejected",
+    "rejected",
+    "unreachable",
+    "failed",
+    "bad_reply",
+]
 
 
 class AyumiError(Exception):
@@ -46,6 +63,12 @@ class AyumiWarning(UserWarning):
 class ModelFaultError(AyumiError):
     """The model gave no usable answer, even after the retries and fallbacks."""
 
-    def __init__(self, fault: Fault, message: str) -> None:
-        super().__init__("model", message)
+    def __init__(self, fault: Fault, remedy: str, *, for_student: str = "") -> None:
+        super().__init__("model", f"{for_student} ({remedy})" if for_student else remedy)
         self.fault = fault
+        self.remedy = remedy
+
+    @property
+    def may_pass(self) -> bool:
+        """Whether the same request may do better another time."""
+        return self.fault in ("timeout", "busy", "unreachable", "failed", "bad_reply")

@@ -20,6 +20,8 @@ class Message(TypedDict):
     """Whether several choices make up one answer."""
     paused: NotRequired[bool]
     """Marks a message that showed distress, whose words are not kept, and the reply to it."""
+    filtered: NotRequired[bool]
+    """Marks a paused message that a provider's self-harm filter noticed, and our own check did not."""
     key: NotRequired[str]
     """The idempotency key of the turn that this message began."""
 

@@ -13,7 +13,9 @@ from graphs.core.contract import closed_object
 from graphs.core.deps import Deps
 from graphs.core.errors import AyumiError
 from graphs.core.frame import Frame
-from graphs.core.llm import Exchange, ask_model, parse_object
+from graphs.core.model.exchange import Exchange
+from graphs.core.model.loop import ask
+from graphs.core.model.reading import parse_object
 from graphs.core.nesting import without_checkpoints
 from graphs.core.record import collecting
 from graphs.core.routing import Correction
@@ -111,8 +113,8 @@ class Router(GraphAgent):
             return step
         schema = closed_object({"agent": {"type": "string", "enum": [*step["candidates"], NONE]}}) | {"title": "choice"}
         question = SystemMessage(f"{prompts.read('router/choose.md')}\n\n{self._described(step['candidates'])}")
-        reply = await ask_model([question, HumanMessage(ends(step["subtask"]))], Exchange(deps=deps, schema=schema))
-        choice = parse_object(reply.text).get("agent")
+        reply = await ask([question, HumanMessage(ends(step["subtask"]))], Exchange(deps=deps, schema=schema))
+        choice = parse_object(reply).get("agent")
         return step | {"agent": choice if choice in step["candidates"] else None if choice == NONE else step["agent"]}
 
     async def _dispatch(self, state: TeamState, frame: Frame) -> Update:

@@ -135,7 +135,14 @@ class Coach:
         else:
             if not whole_text:
                 new[-1]["step"] = session.current_step
-            change = await self._run(session, new, whole_text)
+            try:
+                change = await self._run(session, new, whole_text)
+            except ModelFaultError as error:
+                if error.fault != "self_harm":
+                    raise ModelFaultError(error.fault, error.remedy, for_student=_advice(error)) from None
+                if whole_text:
+                    return Reply(session, pause_message(Step.FUTURE, {}, self.deps))
+                return await self._pause(session, [*map(_filtered, new)])
         return Reply(await self._commit(session, change), change.messages[-1])
 
     async def _run(self, session: Session, new: list[Message], whole_text: bool) -> Change:
@@ -146,11 +153,8 @@ class Coach:
             "unread": len(new),
             "whole_text": whole_text,
         }
-        try:
-            with recording("self-analysis turn", "workflow", self.deps.on_trace), without_checkpoints():
-                state = await self.graph.ainvoke(start, {"recursion_limit": len(Step) + 2}, context=self.deps)
-        except ModelFaultError as error:
-            raise ModelFaultError(error.fault, f"{line('model_failed')} ({error.message})") from None
+        with recording("self-analysis turn", "workflow", self.deps.on_trace), without_checkpoints():
+            state = await self.graph.ainvoke(start, {"recursion_limit": len(Step) + 2}, context=self.deps)
         return Change(
             current_step=state["next_step"],
             messages=state["messages"][len(session.messages) :],
@@ -210,11 +214,22 @@ def _current(session: Session) -> Step | None:
 
 def _screened(message: Message) -> Message:
     """A copy of the message, without its words if they show distress."""
-    return (
-        message | {"content": WITHHELD["content"], "paused": True}
-        if in_distress(message["content"])
-        else message.copy()
-    )
+    return _withheld(message) if in_distress(message["content"]) else message.copy()
+
+
+def _withheld(message: Message) -> Message:
+    return message | {"content": WITHHELD["content"], "paused": True}
+
+
+def _filtered(message: Message) -> Message:
+    """The filter does not say which of the new answers it was."""
+    return _withheld(message) | {"filtered": True} if message["role"] == "user" else message
+
+
+def _advice(error: ModelFaultError) -> str:
+    """What the student can do about it."""
+    texts = line("model_failed")
+    return str(texts.get(error.fault, texts["lasting"]))
 
 
 def _distressed(screened: Sequence[Message]) -> bool:
@@ -224,7 +239,8 @@ def _distressed(screened: Sequence[Message]) -> bool:
 def _earlier_reply(session: Session, sent: Message) -> Reply | None:
     for place, stored in enumerate(session.messages if "key" in sent else ()):
         if stored.get("key") == sent["key"]:
-            if stored["content"] != _screened(sent)["content"]:
+            # Words that a provider's filter withheld are not there to compare.
+            if stored["content"] != _screened(sent)["content"] and not stored.get("filtered"):
                 raise AyumiError("conflict", "This Idempotency-Key was used for a different answer. Use a new one.")
             return Reply(session, session.messages[place + 1])
     return None

@@ -9,10 +9,10 @@ from langgraph.graph.state import CompiledStateGraph
 from langgraph.runtime import Runtime
 
 from graphs.core.deps import Deps
+from graphs.core.model.loop import ToolLoop
 from graphs.core.record import recording
 from graphs.core.scope import Json, Scope
 from graphs.core.sessions import Message, Note
-from graphs.core.tool_loop import ToolLoop
 from graphs.self_analysis import interview, worksheet
 from graphs.self_analysis.briefing import Situation
 from graphs.self_analysis.cards import Card, Cards, card_of, closed, first_open, no_gaps, saving

@@ -9,13 +9,14 @@ from langchain_core.messages import AIMessage, AnyMessage, HumanMessage
 from pydantic import BaseModel, ValidationError
 
 from graphs.core.deps import Deps
-from graphs.core.errors import ModelFaultError
-from graphs.core.faults import bad_reply
-from graphs.core.llm import parse_object
+from graphs.core.errors import AyumiError
+from graphs.core.model.faults import StoppedReplyError, UnusableReplyError
+from graphs.core.model.loop import ToolLoop
+from graphs.core.model.reading import parse_object
 from graphs.core.record import current_call
 from graphs.core.scope import Json
 from graphs.core.sessions import Note
-from graphs.core.tool_loop import ToolLoop
+from graphs.core.text import clean_all
 from graphs.self_analysis import briefing
 from graphs.self_analysis.briefing import Situation
 from graphs.self_analysis.cards import Card, content, in_year_order, revised, unsaid
@@ -45,9 +46,21 @@ class _Checked(NamedTuple):
     faults: list[Violation]
 
 
+class _WrongShapeError(UnusableReplyError):
+    def __init__(self) -> None:
+        super().__init__("not_json")
+
+
 async def take_turn(situation: Situation, deps: Deps, loop: ToolLoop) -> Turn:
     step, testimony = situation.step, situation.testimony()
-    exchange = NoteExchange(deps=deps, schema=reply_schema(step), session_id=situation.session_id, step=step.value)
+    exchange = NoteExchange(
+        deps=deps,
+        schema=reply_schema(step),
+        tools_optional=True,
+        turns_optional=True,
+        session_id=situation.session_id,
+        step=step.value,
+    )
     reply, faults = await _consult(situation, exchange, loop)
 
     broken = [fault for fault in faults if fault.severity == "hard" and fault.field != "question"]
@@ -80,32 +93,32 @@ async def take_turn(situation: Situation, deps: Deps, loop: ToolLoop) -> Turn:
 
 
 async def _consult(situation: Situation, exchange: NoteExchange, loop: ToolLoop) -> _Checked:
-    """Ask the model, and once more if its reply is unreadable or breaks the rubric."""
+    """Ask the model, and once more if its reply is stopped, has the wrong shape or breaks the rubric."""
     opening = situation.step in (Step.GAP, Step.REFLECT) and situation.step not in situation.cards
     instructions, dialogue = briefing.instructions(situation), briefing.dialogue(situation)
+    last_try = replace(exchange, second_try=False)
 
-    async def ask(messages: list[AnyMessage], *, plan: bool = False) -> _Checked | None:
-        try:
-            result = await build_step_agent(loop, messages, exchange, plan=plan).ainvoke({"input": instructions})
-            return _read(situation, result["output"])
-        except ModelFaultError as error:
-            if error.fault != "bad_reply":
-                raise
-            return None
+    async def ask(
+        instructions: str, messages: list[AnyMessage], exchange: NoteExchange, plan: bool = False
+    ) -> _Checked:
+        result = await build_step_agent(loop, messages, exchange, plan=plan).ainvoke({"input": instructions})
+        return _read(situation, result["output"])
 
-    first = await ask(dialogue, plan=opening or exchange.deps.planning == "always")
-    _record(first_try=bool(first and not first.faults))
-    if first and not first.faults:
+    _record(first_try=False)
+    try:
+        first = await ask(instructions, dialogue, exchange, plan=opening or exchange.deps.planning == "always")
+    except (StoppedReplyError, _WrongShapeError):
+        return await ask(f"{instructions}\n{line('hints', 'unreadable')}", dialogue, last_try)
+    if not first.faults:
+        _record(first_try=not exchange.flaws)
         return first
-    if first:
-        faults = "\n".join(f"- {fault.field}: {fault.message}" for fault in first.faults)
-        answer = json.dumps(first.reply.model_dump(), ensure_ascii=False)
-        dialogue += [AIMessage(answer), HumanMessage(line("hints", "repair").format(faults=faults))]
-    else:
-        instructions += f"\n{line('hints', 'unreadable')}"
-    if checked := await ask(dialogue) or first:
-        return checked
-    raise bad_reply()
+    faults = "\n".join(f"- {fault.field}: {fault.message}" for fault in first.faults)
+    answer = json.dumps(first.reply.model_dump(), ensure_ascii=False)
+    repair: list[AnyMessage] = [AIMessage(answer), HumanMessage(line("hints", "repair").format(faults=faults))]
+    try:
+        return await ask(instructions, [*dialogue, *repair], last_try)
+    except (StoppedReplyError, UnusableReplyError):
+        return first
 
 
 def _record(**details: int) -> None:
@@ -116,11 +129,11 @@ def _record(**details: int) -> None:
 
 def _read(situation: Situation, text: str) -> _Checked:
     try:
-        reply = _Reply.model_validate(parse_object(text))
-    except ValidationError:
-        raise bad_reply() from None
+        reply = _Reply.model_validate(clean_all(parse_object(text)))
+    except (ValidationError, AyumiError):
+        raise _WrongShapeError from None
     if not isinstance(reply.chat.get("question"), str) or not reply.chat["question"]:
-        raise bad_reply()
+        raise _WrongShapeError
     reply.chat = in_year_order(reply.chat) | {"uniq_score": None}
     # Wording that has passed with a warning is not sent for repair on every later turn.
     settled = {path for path, _, value in leaves(CARDS[situation.step], situation.card["chat"]) if str(value) in text}

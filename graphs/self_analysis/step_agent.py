@@ -14,10 +14,11 @@ from pydantic import InstanceOf
 
 import prompts
 from graphs.core.contract import closed_object
-from graphs.core.errors import ModelFaultError
-from graphs.core.llm import Exchange, ask_model, parse_object
+from graphs.core.model.exchange import Exchange
+from graphs.core.model.faults import StoppedReplyError, UnusableReplyError
+from graphs.core.model.loop import ToolLoop, ask
+from graphs.core.model.reading import parse_object
 from graphs.core.scope import Json
-from graphs.core.tool_loop import ToolLoop
 from graphs.tools.notes import NoteExchange, list_notes, note_store
 
 with warnings.catch_warnings():
@@ -62,12 +63,10 @@ class _Planner(BasePlanner):
 
     async def _points(self, instructions: str) -> list[str]:
         system = SystemMessage(f"{instructions}\n\n{prompts.read('self_analysis/plan.md')}")
+        exchange = Exchange(deps=self.exchange.deps, schema=_PLAN_SCHEMA, turns_optional=True, second_try=False)
         try:
-            reply = await ask_model([system, *self.dialogue], Exchange(deps=self.exchange.deps, schema=_PLAN_SCHEMA))
-            steps = parse_object(reply.text).get("steps")
-        except ModelFaultError as error:
-            if error.fault != "bad_reply":
-                raise
+            steps = parse_object(await ask([system, *self.dialogue], exchange)).get("steps")
+        except (UnusableReplyError, StoppedReplyError):
             return []
         points = [step for step in steps if step and isinstance(step, str)] if isinstance(steps, list) else []
         return [point[:MAX_PLAN_STEP_LENGTH] for point in points[:MAX_PLAN_STEPS]]

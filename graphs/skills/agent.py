@@ -8,51 +8,29 @@ from functools import cached_property
 from os import PathLike
 from pathlib import Path
 
-from langchain_core.messages import HumanMessage, SystemMessage
 from langgraph.graph import END, START
 from langgraph.types import Overwrite
-from pydantic import BaseModel, PositiveInt, ValidationError
 
-import prompts
 from graphs.core.artifacts import MemoryArtifacts
 from graphs.core.deps import Deps
 from graphs.core.errors import AyumiError
 from graphs.core.frame import Frame
-from graphs.core.llm import Exchange, ask_model
 from graphs.core.masking import PERSONAL, mask_all
-from graphs.core.record import Call, collecting, recording
+from graphs.core.model.loop import ToolLoop
+from graphs.core.model.reading import answer_in
+from graphs.core.record import recording
 from graphs.core.scope import Json
 from graphs.core.text import as_text, clean
 from graphs.skills.manifest import Manifest, manifest_in, read_manifest
 from graphs.skills.resources import Resources
-from graphs.teams.delegation import Action, actions_in, tool_schema, transcript
+from graphs.skills.working import DONE, Working, first_request, tool_schemas
+from graphs.teams.delegation import FramedExchange, transcript
 from graphs.teams.graph_agent import GraphAgent
 from graphs.teams.state import Node, TeamGraph, TeamState, Update, compiled, new_graph
-from graphs.teams.templates import Template
 
-MAX_ACTIONS = 30
-PAGES_KEPT = 3
-
-_DONE, _PENDING = "skill.done", "skill.pending"
+_PENDING = "skill.pending"
+"""Only in a run that version 0.1.0 saved."""
 _INPUT = {"type": "object", "properties": {"message": {"type": "string"}}, "required": ["message"]}
-
-
-class _Read(BaseModel):
-    path: str
-    page: PositiveInt = 1
-
-
-class _Run(BaseModel):
-    path: str
-    arguments: list[str] = []
-
-
-class _Write(BaseModel):
-    path: str
-    content: str
-
-
-_TOOLS: dict[str, type[_Read | _Run | _Write]] = {"read_resource": _Read, "run_script": _Run, "write_file": _Write}
 
 
 def load_skill(path: str | PathLike[str], *, library: Path | None = None) -> "SkillAgent":
@@ -87,77 +65,40 @@ class SkillAgent(GraphAgent):
             call["details"], call["writes"] = {"skill": self.name, "level": 2}, [self._content]
         metadata = {f"metadata.{self.name}": {"name": self.name, "description": self.description}}
         return {
-            "values": metadata | {self._content: content, self._pages: {}, _DONE: [], _PENDING: []},
+            "values": metadata | {self._content: content, self._pages: {}, DONE: []},
             "record": [call],
         }
 
     async def _think(self, state: TeamState, frame: Frame) -> Update:
-        values, texts = state["values"], prompts.table("skill.yaml")
-        made, request = [*await self._resources(frame).artifacts.load()], values.get("request", values["message"])
-        shown = {"name": self.name, "artifacts": made, "request": request != values["message"] and request}
-        done = [
-            (step, step["result"] or values[self._pages].get(step["page"], texts["released"])) for step in values[_DONE]
-        ]
-        system = SystemMessage(self._template.render(values[self._content] | shown))
-        left = MAX_ACTIONS - len(done)
-        tools = [tool_schema(name, texts["tools"][name], shape.model_json_schema()) for name, shape in _TOOLS.items()]
-        with collecting() as record:
-            messages = [system, HumanMessage(values["message"]), *transcript(done)]
-            reply = await ask_model(messages, Exchange(deps=frame.deps, tools=tools if left else ()))
-        if actions := actions_in(reply)[:left]:
-            return {"values": {_PENDING: actions}, "record": record}
-        return {"output": {"message": str(reply.text), "request": request, "artifacts": made}, "record": record}
-
-    async def _act(self, state: TeamState, frame: Frame) -> Update:
         values = state["values"]
-        (action, *pending), pages, step = values[_PENDING], values[self._pages], {"page": "", "result": ""}
-        try:
-            with collecting() as record, recording(action["tool"], "tool") as call:
-                call["details"] = {"skill": self.name}
-                step["result"] = await self._perform(action, self._resources(frame), call)
-                if frame.deps.trace_content:
-                    call["content"] = {"input": action["arguments"], "output": step["result"]}
-        except AyumiError as error:
-            if error.kind == "limit":
-                raise
-            step["result"] = f"Failed: {error.message}"
-        else:
-            if action["tool"] == "read_resource":
-                call["writes"], page = [self._pages], f"{len(values[_DONE])} {action['arguments']['path']}"
-                pages, step = dict([*pages.items(), (page, step["result"])][-PAGES_KEPT:]), {"page": page, "result": ""}
-        return {
-            "values": {self._pages: pages, _DONE: [*values[_DONE], action | step], _PENDING: pending},
-            "record": record,
-        }
+        messages = transcript([(step, step["result"]) for step in values[DONE]], values.get(_PENDING, ()))
+        end = await self._loop.run(
+            {"messages": messages, "values": values}, FramedExchange(deps=frame.deps, frame=frame)
+        )
+        made = [*await self._resources(frame).artifacts.load()]
+        output = {"message": answer_in(end["messages"][-1]), "request": first_request(values), "artifacts": made}
+        return {"values": end["values"], "output": output, "record": end["record"]}
+
+    async def _go_on(self, state: TeamState, frame: Frame) -> Update:
+        """A run that version 0.1.0 left waiting wakes in this node."""
+        return {}
 
     async def _release(self, state: TeamState, frame: Frame) -> Update:
-        used = (self._content, self._pages, _DONE, _PENDING)
+        used = (self._content, self._pages, DONE, _PENDING)
         return {"values": Overwrite({key: value for key, value in state["values"].items() if key not in used})}
 
     @cached_property
+    def _loop(self) -> ToolLoop:
+        return ToolLoop(tool_schemas(), middleware=[Working(self.name, self._resources)])
+
+    @cached_property
     def graph(self) -> TeamGraph:
-        def onward(state: TeamState) -> str:
-            return "release" if "output" in state else "act" if state["values"][_PENDING] else "think"
-
-        steps = {"disclose": self._disclose, "think": self._think, "act": self._act, "release": self._release}
+        """`think` is the tool loop."""
+        steps = {"disclose": self._disclose, "think": self._think, "act": self._go_on, "release": self._release}
         nodes = [Node(name, step) for name, step in steps.items()]
-        graph = new_graph(nodes).add_edge(START, "disclose").add_edge("disclose", "think").add_edge("release", END)
-        graph.add_conditional_edges("think", onward, ["act", "release"])
-        graph.add_conditional_edges("act", onward, ["act", "think"])
-        return compiled(graph, nodes, self.name)
-
-    @staticmethod
-    async def _perform(action: Action, resources: Resources, call: Call) -> str:
-        try:
-            given = _TOOLS[action["tool"]].model_validate(action["arguments"])
-        except (KeyError, ValidationError):
-            raise AyumiError("input_schema", "No tool has that name and those arguments.") from None
-        if isinstance(given, _Write):
-            return await resources.write(given.path, given.content)
-        call["details"] |= {"level": 3, "resource": given.path}
-        if isinstance(given, _Run):
-            return await resources.run(given.path, given.arguments)
-        return resources.page(given.path, given.page)
+        graph = new_graph(nodes).add_edge(START, "disclose").add_edge("disclose", "think").add_edge("act", "think")
+        graph.add_conditional_edges("think", lambda _: "release", ["act", "release"])
+        return compiled(graph.add_edge("release", END), nodes, self.name)
 
     async def _self_analysis(self, values: Json, deps: Deps) -> str:
         """The cards of the session in the scope, for a skill whose metadata asks for them."""
@@ -175,7 +116,3 @@ class SkillAgent(GraphAgent):
         return Resources(
             self.manifest.file.parent, self._library, frame.deps, frame.deps.artifacts or MemoryArtifacts()
         )
-
-    @cached_property
-    def _template(self) -> Template:
-        return Template(prompts.table("skill.yaml")["instructions"])

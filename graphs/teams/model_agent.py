@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from functools import cached_property, partial
 from typing import Any, Literal, Unpack, cast
 
+from langchain.agents.middleware import ToolErrorMiddleware
 from langchain_core.messages import AnyMessage, convert_to_messages
 from langchain_core.tools import BaseTool, StructuredTool
 from langgraph.runtime import get_runtime
@@ -14,12 +15,13 @@ from langgraph.runtime import get_runtime
 from graphs.core.agent import Agent, AgentOptions
 from graphs.core.deps import Deps
 from graphs.core.errors import AyumiError
-from graphs.core.faults import bad_reply
 from graphs.core.frame import Frame
-from graphs.core.llm import Exchange, parse_object
+from graphs.core.model.exchange import Exchange
+from graphs.core.model.faults import UnusableReplyError
+from graphs.core.model.loop import ToolLoop
+from graphs.core.model.reading import parse_object
 from graphs.core.scope import Json
 from graphs.core.text import as_text
-from graphs.core.tool_loop import ToolLoop
 from graphs.teams.delegation import tool_names
 from graphs.teams.functions import Member, as_agent
 from graphs.teams.templates import Template
@@ -105,7 +107,7 @@ class ModelAgent(Agent):
             loop = await self._offered(deps, stack)
             text = await loop.ask(self._messages(input), question, resumable=question.resumable)
         if routes and not question.outputs:
-            raise bad_reply()
+            raise UnusableReplyError("no_call")
         return question.outputs[0] if routes else parse_object(text) if structured else {self._text_key: text}
 
     async def _offered(self, deps: Deps, stack: AsyncExitStack) -> ToolLoop:
@@ -127,7 +129,9 @@ class ModelAgent(Agent):
         return cast("list[AnyMessage]", convert_to_messages(opening + turns))
 
     def _loop_with(self, agents: Sequence[Agent]) -> ToolLoop:
-        return ToolLoop([*map(self._tool, tool_names(agent.name for agent in agents), agents)], rounds=MAX_TOOL_ROUNDS)
+        tools = [*map(self._tool, tool_names(agent.name for agent in agents), agents)]
+        catches = tools and self._catches and self._tool_choice != "router"
+        return ToolLoop(tools, rounds=MAX_TOOL_ROUNDS, middleware=[ToolErrorMiddleware(_reported)] if catches else [])
 
     def _tool(self, name: str, agent: Agent) -> BaseTool:
         routes = self._tool_choice == "router"
@@ -137,14 +141,9 @@ class ModelAgent(Agent):
             async with question.turns:
                 if routes and question.outputs:
                     return ""  # A router hands over once.
-                try:
-                    # Each tool call is a task of its own, and so finds its own checkpoint again.
-                    inner = question.frame.inner(resumable=question.resumable)
-                    output, _ = await agent.perform(question.input | arguments, inner)
-                except AyumiError as error:
-                    if routes or not self._catches:
-                        raise
-                    return as_text({"error": error.message})
+                # Each tool call is a task of its own, and so finds its own checkpoint again.
+                inner = question.frame.inner(resumable=question.resumable)
+                output, _ = await agent.perform(question.input | arguments, inner)
             question.outputs.append(output)
             return agent.summary(output)
 
@@ -156,6 +155,10 @@ class ModelAgent(Agent):
             return_direct=routes,
             metadata={"is_agent": True},
         )
+
+
+def _reported(error: Exception, _: object) -> str | None:
+    return as_text({"error": error.message}) if isinstance(error, AyumiError) else None
 
 
 def _earlier(history: Any) -> Iterator[tuple[str, str]]:

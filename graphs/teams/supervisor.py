@@ -3,20 +3,33 @@
 import math
 from collections.abc import Sequence
 from functools import cached_property, partial
-from typing import Unpack
+from typing import Any, Unpack, cast
 
-from langchain_core.messages import AnyMessage, HumanMessage, SystemMessage
+from langchain.agents.middleware import ExtendedModelResponse, ModelRequest, ModelResponse
+from langchain_core.messages import AIMessage, AnyMessage, HumanMessage, SystemMessage
 from langgraph.graph import END, START
+from langgraph.types import Command
 
 import prompts
 from graphs.core.agent import Agent, AgentOptions
 from graphs.core.errors import AyumiError
 from graphs.core.frame import Frame
-from graphs.core.llm import Exchange, ask_model
+from graphs.core.model.faults import UnusableReplyError
+from graphs.core.model.loop import ToolLoop
+from graphs.core.model.reading import answer_in
 from graphs.core.record import Budget, BudgetSpentError, collecting, spending, tokens
 from graphs.core.scope import Json
 from graphs.core.text import as_text, bounded
-from graphs.teams.delegation import actions_in, tool_names, tool_schema, transcript
+from graphs.teams.delegation import (
+    Action,
+    Delegating,
+    FramedExchange,
+    LoopState,
+    Outcome,
+    tool_names,
+    tool_schema,
+    transcript,
+)
 from graphs.teams.functions import Member, as_agent
 from graphs.teams.graph_agent import GraphAgent
 from graphs.teams.modes import node_names
@@ -26,7 +39,10 @@ from graphs.teams.templates import Template
 MAX_SUMMARY_LENGTH = 2_000
 MAX_CALLS = 1_000
 
-_CALLS, _PENDING, _PROMOTED = "supervisor.calls", "supervisor.pending", "supervisor.promoted"
+_CALLS = "supervisor.calls"
+_PROMOTED = "supervisor.promoted"
+_PENDING = "supervisor.pending"
+"""Only in a run that version 0.1.0 saved."""
 _BOOKKEEPING = ("supervisor.", "metadata.")
 
 
@@ -50,11 +66,15 @@ class Supervisor(GraphAgent):
         if not skills or not 1 <= max_calls <= MAX_CALLS or (max_tokens is not None and max_tokens < 1):
             needs = f"a member, max_calls from 1 to {MAX_CALLS:,}, and a positive max_tokens if any"
             raise AyumiError("config", f"The supervisor {self.name} needs {needs}.")
-        self.skills, self.max_calls, self.max_tokens = [as_agent(s) for s in skills], max_calls, max_tokens or math.inf
-        self._instructions = [Template(instructions)] if isinstance(instructions, str) else [t for _, t in instructions]
-        self._model, self._settings = model, model_settings or {}
+        self.skills = [as_agent(skill) for skill in skills]
+        self.max_calls = max_calls
+        self.max_tokens = max_tokens or math.inf
+        self._model = model
+        self._settings = model_settings or {}
         names = tool_names(node_names(self.skills, taken=["begin", "decide"]))
         self._members = dict(zip(names, self.skills, strict=True))
+        templates = [Template(instructions)] if isinstance(instructions, str) else [t for _, t in instructions]
+        self._leading = _Leading(self, self._members, templates)
 
     @property
     def parameters(self) -> Json:
@@ -62,71 +82,103 @@ class Supervisor(GraphAgent):
 
     async def _begin(self, state: TeamState, frame: Frame) -> Update:
         roster = {f"metadata.{m.name}": {"name": m.name, "description": m.description} for m in self.skills}
-        return {"values": roster | {_CALLS: [], _PENDING: [], _PROMOTED: []}}
+        return {"values": roster | {_CALLS: [], _PROMOTED: []}}
 
     async def _decide(self, state: TeamState, frame: Frame) -> Update:
-        values, deps = state["values"], frame.deps.with_model(self._model)
-        if tokens(*state["record"]) >= self.max_tokens:
-            results = [call["summary"] for call in values[_CALLS] if not call["failed"]]
-            return _finish(values, results[-1] if results else "", "max_tokens")
-        if values[_PENDING]:  # One reply may ask for several members.
-            return {}
-        left = self.max_calls - len(values[_CALLS])
-        tools = [
-            tool_schema(name, values[f"metadata.{member.name}"]["description"], _with_message(member.parameters))
-            for name, member in self._members.items()
-        ]
-        exchange = Exchange(deps=deps, settings=self._settings, tools=tools if left else ())
+        values = state["values"]
+        messages = transcript([(call, call["summary"]) for call in values[_CALLS]], values.get(_PENDING, ()))
+        exchange = FramedExchange(deps=frame.deps.with_model(self._model), settings=self._settings, frame=frame)
+        end = await self._loop.run({"messages": messages, "values": values, "record": state["record"]}, exchange)
+        values, last = end["values"], end["messages"][-1]
+        output = {key: values[key] for key in values[_PROMOTED]} | {"message": answer_in(last)}
+        if stopped := last.response_metadata.get("stopped") or (len(values[_CALLS]) >= self.max_calls and "max_calls"):
+            output["stopped"] = stopped
+        return {"values": values, "output": output, "record": end["record"][len(state["record"]) :]}
+
+    async def _finish_pending(self, state: TeamState, frame: Frame) -> Update:
+        """Version 0.1.0 called each member in a node of its name, and only there is its checkpoint found again."""
+        action, *pending = state["values"][_PENDING]
         with collecting() as record:
-            reply = await ask_model(self._messages(values), exchange)
-        if actions := actions_in(reply)[:left]:
-            return {"values": {_PENDING: actions}, "record": record}
-        return _finish(values, str(reply.text), None if left else "max_calls") | {"record": record}
+            outcome = await self._leading.act(action, cast("LoopState", state), frame)
+        return {"values": outcome.values | {_PENDING: pending}, "record": record}
 
-    async def _delegate(self, member: Agent | None, state: TeamState, frame: Frame) -> Update:
-        values, budget = state["values"], Budget(tokens=self.max_tokens - tokens(*state["record"]))
-        action, *pending = values[_PENDING]
-        promoted: Json = {}
-        with collecting() as record, spending(budget):
-            try:
-                if member is None:
-                    raise AyumiError("not_found", "There is no such member.")
-                child = frame.inner(resumable=frame.resumable)
-                output, _ = await member.perform(_given(member, values, action["arguments"]), child)
-                promoted = {key: output[key] for key in member.declared_keys if key in output}
-                summary, failed = bounded(member.summary(output), MAX_SUMMARY_LENGTH), False
-            except AyumiError as error:
-                if error.kind == "config" or (isinstance(error, BudgetSpentError) and error.budget is not budget):
-                    raise
-                summary, failed = f"Failed: {error.message}", True
-        call = {**action, "summary": summary, "failed": failed, "wrote": [*promoted]}
-        book = {_CALLS: [*values[_CALLS], call], _PENDING: pending, _PROMOTED: [*values[_PROMOTED], *promoted]}
-        return {"values": promoted | book, "record": record}
-
-    def _messages(self, values: Json) -> list[AnyMessage]:
-        own = [template.render(values) for template in self._instructions]
-        keys = ", ".join(key for key in values if key != "message" and not key.startswith(_BOOKKEEPING))
-        system = "\n\n".join(filter(None, [prompts.read("supervisor.md"), *own, keys and f"The scope's keys: {keys}"]))
-        request = values.get("message") or {k: v for k, v in values.items() if not k.startswith(_BOOKKEEPING)}
-        done = [(call, call["summary"]) for call in values[_CALLS]]
-        return [SystemMessage(system), HumanMessage(as_text(request)), *transcript(done)]
-
-    def _next(self, state: TeamState) -> str:
-        if "output" in state:
-            return END
-        name: str = state["values"][_PENDING][0]["tool"]
-        return name if name in self._members else "unknown member"
+    @cached_property
+    def _loop(self) -> ToolLoop:
+        tools = [tool_schema(n, m.description, _with_message(m.parameters)) for n, m in self._members.items()]
+        return ToolLoop(tools, middleware=[self._leading])
 
     @cached_property
     def graph(self) -> TeamGraph:
-        members = {**self._members, "unknown member": None}
-        steps = [Node(n, partial(self._delegate, m), partial(getattr, m, "graph", None)) for n, m in members.items()]
-        nodes = [Node("begin", self._begin), Node("decide", self._decide), *steps]
+        """`decide` is the tool loop. The members that it calls are drawn beside it."""
+        members = [Node(n, self._finish_pending, partial(getattr, m, "graph", None)) for n, m in self._members.items()]
+        nodes = [Node("begin", self._begin), Node("decide", self._decide), *members]
         graph = new_graph(nodes).add_edge(START, "begin").add_edge("begin", "decide")
-        graph.add_conditional_edges("decide", self._next, [*members, END])
-        for name in members:
+        graph.add_conditional_edges("decide", lambda _: END, [*self._members, END])
+        for name in self._members:
             graph.add_edge(name, "decide")
         return compiled(graph, nodes, self.name)
+
+
+class _Leading(Delegating):
+    def __init__(self, limits: Supervisor, members: dict[str, Agent], instructions: Sequence[Template]) -> None:
+        self._limits = limits
+        self._members = members
+        self._instructions = instructions
+
+    def calls_left(self, state: LoopState) -> int:
+        return self._limits.max_calls - len(state["values"][_CALLS])
+
+    async def prompt(self, state: LoopState, frame: Frame) -> list[AnyMessage]:
+        values = state["values"]
+        own = [template.render(values) for template in self._instructions]
+        keys = ", ".join(key for key in _seen(values) if key != "message")
+        system = "\n\n".join(filter(None, [prompts.read("supervisor.md"), *own, keys and f"The scope's keys: {keys}"]))
+        return [
+            SystemMessage(system),
+            HumanMessage(as_text(values.get("message") or _seen(values))),
+            *state["messages"],
+        ]
+
+    async def act(self, action: Action, state: LoopState, frame: Frame) -> Outcome:
+        values = state["values"]
+        budget = Budget(tokens=self._tokens_left(state))
+        promoted: Json = {}
+        try:
+            if (member := self._members.get(action["tool"])) is None:
+                raise AyumiError("not_found", "There is no such member.")
+            with spending(budget):
+                child = frame.inner(resumable=frame.resumable)
+                output, _ = await member.perform(_given(member, values, action["arguments"]), child)
+            promoted = {key: output[key] for key in member.declared_keys if key in output}
+            summary, failed = bounded(member.summary(output), MAX_SUMMARY_LENGTH), False
+        except AyumiError as error:
+            if error.kind == "config" or (isinstance(error, BudgetSpentError) and error.budget is not budget):
+                raise
+            summary, failed = f"Failed: {error.message}", True
+        call = {**action, "summary": summary, "failed": failed, "wrote": [*promoted]}
+        book = {_CALLS: [*values[_CALLS], call], _PROMOTED: [*values[_PROMOTED], *promoted]}
+        return Outcome(summary, promoted | book)
+
+    async def awrap_model_call(self, request: ModelRequest[FramedExchange], handler: Any) -> Any:
+        state = cast("LoopState", request.state)
+        if self._tokens_left(state) <= 0:
+            return _stopping(state, "max_tokens")
+        try:
+            with collecting() as record:
+                return await super().awrap_model_call(request, handler)
+        except UnusableReplyError as error:
+            if error.flaw != "still_calling":
+                raise
+            return ExtendedModelResponse(_stopping(state, "max_calls"), Command(update={"record": record}))
+
+    def _tokens_left(self, state: LoopState) -> float:
+        return self._limits.max_tokens - tokens(*state["record"])
+
+
+def _stopping(state: LoopState, limit: str) -> ModelResponse[Any]:
+    """With no word from the model, the answer is the last summary."""
+    results = [call["summary"] for call in state["values"][_CALLS] if not call["failed"]]
+    return ModelResponse([AIMessage(results[-1] if results else "", response_metadata={"stopped": limit})])
 
 
 def _with_message(parameters: Json) -> Json:
@@ -138,14 +190,13 @@ def _with_message(parameters: Json) -> Json:
     )
 
 
+def _seen(values: Json) -> Json:
+    return {key: value for key, value in values.items() if not key.startswith(_BOOKKEEPING)}
+
+
 def _given(member: Agent, values: Json, arguments: Json) -> Json:
     """The child's view: the parent's values and the task. The model cannot replace a value that the member `reads`."""
-    seen = {key: value for key, value in values.items() if not key.startswith(_BOOKKEEPING)}
+    seen = _seen(values)
     allowed = _with_message(member.parameters)["properties"]
     kept = seen.keys() & set(member.reads or ()) - {"message"}
     return seen | {key: value for key, value in arguments.items() if key in allowed and key not in kept}
-
-
-def _finish(values: Json, message: str, stopped: str | None) -> Update:
-    output = {key: values[key] for key in values[_PROMOTED]} | {"message": message}
-    return {"output": output | {"stopped": stopped} if stopped else output}

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from langchain_core.tools import tool
 from langgraph.runtime import get_runtime
 
-from graphs.core.llm import Exchange
+from graphs.core.model.exchange import Exchange
 from graphs.core.sessions import Note
 from graphs.core.text import clean
 

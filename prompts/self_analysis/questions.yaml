@@ -11,7 +11,19 @@ no_hurry: 正解はありません。いま思いつくことで大丈夫です�
 insist: このままでよければ、同じ答えをもう一度送ってください。
 doubted: 「{item}」について：
 pick: どの項目を直しますか？番号で選んでください。
-model_failed: AIから返事を受け取れませんでした。少し待ってから、もう一度送ってください。
+
+model_failed: # By fault. Only those that may pass ask the student to send the same words again.
+  busy: &passing AIから返事を受け取れませんでした。少し待ってから、もう一度送ってください。
+  timeout: *passing
+  failed: *passing
+  bad_reply: *passing
+  unreachable: AIにつながりませんでした。少し待ってから、もう一度送ってください。続くときは先生に知らせてください。
+  filtered: &reword この内容には、AIが返事をできませんでした。あなたのせいではありません。言い方を変えるか、「スキップ」で先へ進んでください。
+  refused: *reword
+  overflow: AIが一度に読める量を超えました。答えを短くするか、先生に知らせてください。
+  cut: AIの返事が途中で切れました。答えを短く分けて送るか、先生に知らせてください。
+  quota: AIの利用枠が上限に達しました。先生か管理者に知らせてください。
+  lasting: AIの設定に問題があり、いまは返事ができません。先生か管理者に知らせてください。
 
 grade:
   ask: 学年から西暦を計算します。いまは何年生ですか？

@@ -172,7 +172,7 @@ async def test_notes_are_bound_to_their_session(interview, model):
 async def test_a_model_that_only_calls_tools_is_stopped(interview, model, stored):
     model.otherwise = lambda _: calls_tool("note_store", content="また書く")
     assert (await interview.send(GOAL)).status_code == 502
-    assert len(model.requests) == 6
+    assert len(model.requests) == 4
     assert "また書く" not in await stored()
 
 

@@ -70,7 +70,7 @@ async def test_with_a_schema_the_replys_fields_are_the_output(write, model, deps
     )
     model.script(Says('```json\n{"n": 3}\n```'), Says('{"n": "three"}'))
     assert await agent.ainvoke({}, deps=deps) == {"n": 3}
-    assert said(model) == [("user", "Count.")]
+    assert said(model)[-1] == ("user", "Count.")
     with pytest.raises(AyumiError) as error:
         await agent.ainvoke({}, deps=deps)
     assert error.value.kind == "output_schema"

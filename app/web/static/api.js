@@ -4,7 +4,7 @@ export const LAST_SESSION = "ayumi.session";
 
 const OFFLINE = "通信できませんでした。電波の状態を確かめて、もう一度送ってください。";
 const TROUBLE = "いまは受け付けられませんでした。少し待ってから、もう一度送ってください。";
-const MESSAGES = { model: "AIから返事を受け取れませんでした。書いた内容は残っています。少し待ってから、もう一度送ってください。" };
+const KEPT = "書いた内容は残っています。";
 
 export async function call(method, path, body, headers = {}) {
   const response = await fetch(path, {
@@ -16,7 +16,9 @@ export async function call(method, path, body, headers = {}) {
   if (response.ok) return response;
   const { error = {} } = await response.json().catch(() => ({}));
   const forStudents = response.status < 500 && /[ぁ-ん]/.test(error.message);
-  throw Object.assign(new Error(MESSAGES[error.kind] ?? (forStudents ? error.message : TROUBLE)), { kind: error.kind });
+  // A model's fault ends with its remedy in brackets, in English, for whoever runs the server.
+  const message = error.kind === "model" ? error.message.split(" (")[0] + KEPT : forStudents ? error.message : TROUBLE;
+  throw Object.assign(new Error(message), { kind: error.kind });
 }
 
 export function count(text) {

@@ -45,7 +45,7 @@ class ModelSpec(Spec):
     top_p: float | None = None
     frequency_penalty: float | None = None
     presence_penalty: float | None = None
-    thinking_effort: Literal["minimal", "low", "medium", "high"] | int | None = None
+    thinking_effort: Literal["none", "minimal", "low", "medium", "high", "xhigh", "max"] | int | None = None
 
 
 class RetrySpec(Spec):

@@ -1,0 +1,84 @@
+"""The calls themselves: paced, recorded and streamed, with every failure turned into one of our faults.
+
+Time-outs and the retries of 429 and 5xx belong to the model's own client, which honours Retry-After.
+"""
+
+from collections.abc import Awaitable, Callable, Iterator
+from contextlib import closing, contextmanager
+from typing import Any, cast
+
+from langchain.agents.middleware import ToolCallRequest
+from langchain_core.messages import AIMessage, BaseMessage
+from langchain_core.runnables.config import ensure_config, merge_configs, var_child_runnable_config
+from langgraph.errors import GraphBubbleUp
+
+from graphs.core.model.abilities import name_of
+from graphs.core.model.exchange import Exchange, Handler, Middleware, Request, Response, reply_in
+from graphs.core.model.sorting import check_stop, explained, stop_reason
+from graphs.core.model.streaming import LiveAnswer
+from graphs.core.record import Call, recording
+from graphs.core.scope import Json
+
+
+class Calling(Middleware):
+    async def awrap_model_call(self, request: Request, handler: Handler) -> Response:
+        deps = request.runtime.context.deps
+        if deps.gate:
+            await deps.gate()
+        with recording(name_of(request.model), "model") as call, _streaming(request) as request:
+            try:
+                response = await handler(request)
+            except GraphBubbleUp:
+                raise
+            except Exception as error:  # noqa: BLE001 - a provider may raise anything, and may quote the prompt in it
+                raise explained(error, with_tools=bool(request.tools)) from None
+            reply = reply_in(response)
+            _note(call, reply)
+            if deps.trace_content:
+                call["content"] = {"input": [*map(_parts, request.messages)], "output": [_parts(reply)]}
+            check_stop(reply)
+        return response
+
+
+class RecordingTools(Middleware):
+    async def awrap_tool_call(
+        self, request: ToolCallRequest, handler: Callable[[ToolCallRequest], Awaitable[Any]]
+    ) -> Any:
+        if request.tool and (request.tool.metadata or {}).get("is_agent"):  # It records itself.
+            return await handler(request)
+        with recording(request.tool_call["name"], "tool") as call:
+            result = await handler(request)
+            if cast("Exchange", request.runtime.context).deps.trace_content:
+                call["content"] = {"input": request.tool_call["args"], "output": result.content}
+            return result
+
+
+@contextmanager
+def _streaming(request: Request) -> Iterator[Request]:
+    on_text = request.runtime.context.on_text
+    if on_text is None or request.model.disable_streaming:
+        yield request
+        return
+    with closing(LiveAnswer(request.model, on_text)) as answer:
+        token = var_child_runnable_config.set(merge_configs(ensure_config(), {"callbacks": [answer]}))
+        try:
+            yield request.override(model_settings=request.model_settings | {"stream": True})
+        finally:
+            var_child_runnable_config.reset(token)
+        answer.finish()
+
+
+def _note(call: Call, reply: AIMessage) -> None:
+    if usage := reply.usage_metadata:
+        call["input_tokens"] = usage["input_tokens"]
+        call["output_tokens"] = usage["output_tokens"]
+    provider = reply.response_metadata.get("model_provider")
+    call["details"] = {"provider": provider, "finish_reasons": [stop_reason(reply)]}
+
+
+def _parts(message: BaseMessage) -> Json:
+    calls = (
+        {"type": "tool_call", "name": c["name"], "arguments": c["args"]} for c in getattr(message, "tool_calls", ())
+    )
+    role = {"human": "user", "ai": "assistant"}.get(message.type, message.type)
+    return {"role": role, "parts": [{"type": "text", "content": str(message.text)}, *calls]}
