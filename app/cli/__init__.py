@@ -9,7 +9,7 @@ from typing import Annotated
 
 import typer
 
-from app.cli import agents, coach, evaluate, routing, service
+from app.cli import agents, coach, doctor, evaluate, routing, service
 
 cli = typer.Typer(
     help="A self-hosted agent service on LangGraph.",
@@ -23,6 +23,7 @@ cli.add_typer(coach.commands)
 cli.add_typer(routing.commands)
 cli.add_typer(agents.commands)
 cli.add_typer(evaluate.commands)
+cli.add_typer(doctor.commands)
 
 _BAD_INPUT = ("config", "input_schema", "bad_item", "too_large", "not_found")
 

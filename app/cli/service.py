@@ -1,5 +1,6 @@
 """Commands for whoever runs the service."""
 
+import logging
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -30,8 +31,12 @@ def serve(
     import uvloop
 
     from app.api import server
+    from app.doctor.terms import check_terms
 
-    uvloop.run(server.serve(_logging(), host, port, worker=not no_worker, announce=_announce))
+    settings = _logging()
+    if (terms := check_terms(settings)) and terms.verdict == "warning":
+        logging.getLogger("ayumi").warning("%s", terms.text)
+    uvloop.run(server.serve(settings, host, port, worker=not no_worker, announce=_announce))
 
 
 @commands.command()

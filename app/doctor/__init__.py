@@ -1,0 +1,1 @@
+"""`ayumi doctor`: whether this installation works, and which settings suit its model's server."""
