@@ -56,6 +56,11 @@ def error_response(error: Exception) -> JSONResponse:
     if status > 500:
         log.warning("%s", message)
     headers = {"WWW-Authenticate": "Bearer"} if status == 401 else headers
+    # OpenAI's clients send these again, and so repeat the agent's work and the model's own retries.
+    # A throttled request has done no work, and may come back.
+    is_retried = status in (409, 429) or status >= 500
+    if is_retried and not isinstance(error, ThrottledError):
+        headers = {**(headers or {}), "x-should-retry": "false"}
     # `type`, `code` and `param` are what OpenAI's clients read.
     shape = {"type": "server_error" if status >= 500 else "invalid_request_error", "code": kind, "param": None}
     return JSONResponse({"error": {"kind": kind, "message": mask(clean(message)), **shape}}, status, headers)

@@ -9,14 +9,12 @@ import openai
 import pytest
 from prometheus_client.parser import text_string_to_metric_families
 
+from app.models import MAX_RETRIES
+from tests.support.chat import user
 from tests.support.jobs import eventually
 from tests.support.model import Fails, Says
 from tests.support.programs import AYUMI, ROOT
 from tests.support.students import WORKSHEET
-
-
-def user(text):
-    return {"role": "user", "content": text}
 
 
 @pytest.fixture
@@ -55,6 +53,15 @@ async def test_the_openai_client_lists_completes_and_streams(model, chat):
     model.script(Fails(401))
     with pytest.raises(openai.InternalServerError, match="rejected the key"):
         await client.chat.completions.create(model="echo", messages=[user("Hi")])
+
+
+@pytest.mark.parametrize(("name", "status", "stream"), [("echo", 500, False), ("self-analysis", 429, True)])
+async def test_the_openai_client_does_not_repeat_a_call_that_failed(model, serve, name, status, stream):
+    model.otherwise = lambda _: Fails(status)
+    async with openai.AsyncOpenAI(base_url=f"{serve().url}/v1", api_key="unused") as client:
+        with pytest.raises(openai.InternalServerError):
+            await client.chat.completions.create(model=name, messages=[user("Hi")], stream=stream)
+    assert len(model.requests) == 1 + MAX_RETRIES
 
 
 async def test_a_client_that_leaves_stops_its_agent(model, chat, serve):
