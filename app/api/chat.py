@@ -5,20 +5,23 @@ import json
 import time
 import uuid
 from collections.abc import AsyncIterator, Callable
-from contextlib import aclosing
+from typing import Any
 
 from fastapi import APIRouter, Request, Response
 from fastapi.responses import JSONResponse, StreamingResponse
 from pydantic import BaseModel, Field
 
 from app.api.callers import CallerOfRequest, GatewayOfRequest
-from app.api.conversation import AUTO, ChatMessage, read_request, write_reply
+from app.api.conversation import Conversation
 from app.api.errors import error_response
+from app.api.housekeeping import find_chore
+from app.api.messages import ChatMessage, History
 from app.db.keys import Caller
 from app.gateway import Gateway
-from graphs.core.events import fold
 from graphs.core.record import Call
 from graphs.core.scope import Json
+
+AUTO = "auto"
 
 router = APIRouter(prefix="/v1", tags=["openai"])
 
@@ -33,6 +36,7 @@ class Completion(BaseModel):
     stream: bool | None = False
     stream_options: StreamOptions | None = None
     n: int | None = Field(1, ge=1, le=1)
+    response_format: Any = None
 
 
 @router.get("/models")
@@ -72,21 +76,21 @@ async def complete(body: Completion, request: Request, gateway: GatewayOfRequest
 async def _answer(
     body: Completion, gateway: Gateway, caller: Caller, on_text: Callable[[str], None] | None
 ) -> tuple[str, Json]:
-    output: Json = {}
     calls: list[Call] = []
     async with gateway.calling(caller) as deps:
-        agent, input = await read_request(body.model, body.messages, gateway.catalog, deps)
-        deps = deps.also_tracing(calls.append)
-        if on_text is None:
-            output = await agent.ainvoke(input, deps=deps)
-        else:
-            async with aclosing(agent.astream(input, deps=deps)) as events:
-                async for event in events:
-                    fold(output, event)
-                    if piece := event.get("delta", {}).get("text", {}).get("message"):
-                        on_text(piece)
-        text = await write_reply(output, gateway.catalog, deps)
-    used = {"prompt_tokens": calls[0]["input_tokens"], "completion_tokens": calls[0]["output_tokens"]}
+        conversation = Conversation(
+            agent=gateway.catalog.named("router" if body.model == AUTO else body.model),
+            history=History.of(body.messages),
+            catalog=gateway.catalog,
+            deps=deps.also_tracing(calls.append),
+            on_text=on_text,
+        )
+        chore = find_chore(body.messages, body.response_format)
+        text = await (conversation.do_chore(chore) if chore else conversation.reply())
+    used = {
+        "prompt_tokens": sum(call["input_tokens"] for call in calls),
+        "completion_tokens": sum(call["output_tokens"] for call in calls),
+    }
     return text, used | {"total_tokens": sum(used.values())}
 
 
