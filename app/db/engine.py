@@ -9,7 +9,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-import asyncpg  # type: ignore[import-untyped]
+import psycopg
 from pydantic import SecretStr
 from sqlalchemy import (
     URL,
@@ -29,38 +29,41 @@ from sqlalchemy import (
     text,
 )
 from sqlalchemy.ext.asyncio import AsyncConnection, create_async_engine
-from sqlalchemy.pool import ConnectionPoolEntry
 
+from app.db import postgres
+from app.db.postgres_url import postgres_url, shown
+from app.db.remedies import explain
 from graphs.core.errors import AyumiError
 from graphs.core.scope import Json
 
-_DRIVERS = {"sqlite": "sqlite+aiosqlite", "postgresql": "postgresql+asyncpg", "postgres": "postgresql+asyncpg"}
 _OPTIONS: dict[str, dict[str, Any]] = {
     # SQLite has one writer, and a queue for one connection is fairer than several that poll for its lock.
     "sqlite": {"pool_size": 1, "max_overflow": 0, "connect_args": {"timeout": 30}},
-    "postgresql": {"pool_size": 10, "max_overflow": 5, "connect_args": {"timeout": 10}},
+    "postgresql": {"pool_size": 10, "max_overflow": 5},
 }
-_PING_AFTER_SECONDS = 1
-_OUTAGES = (exc.DBAPIError, exc.TimeoutError, OSError, sqlite3.Error, asyncpg.PostgresError, asyncpg.InterfaceError)
+_OUTAGES = (exc.DBAPIError, exc.TimeoutError, OSError, sqlite3.Error, psycopg.Error)
 
 
 def database_url(given: str | SecretStr | None, data_dir: Path) -> URL:
     """The URL with our driver in it, and for SQLite a folder to hold the file."""
     written = given.get_secret_value() if isinstance(given, SecretStr) else given
+    scheme, _, address = (written or "").strip().partition("://")
+    backend = scheme.partition("+")[0]
+    if backend in ("postgresql", "postgres"):
+        return postgres_url(address)
     try:
         url = make_url(written) if written else URL.create("sqlite", database=str(data_dir.expanduser() / "ayumi.db"))
-        url = url.set(drivername=_DRIVERS[url.get_backend_name()])
-    except (exc.ArgumentError, KeyError, ValueError):
+    except (exc.ArgumentError, ValueError):
+        url = None
+    if url is None or url.get_backend_name() != "sqlite":
         forms = "sqlite:///path/to/ayumi.db or postgresql://user:password@host/name"
-        raise AyumiError("config", f"AYUMI_DATABASE_URL must look like {forms}.") from None
-    if isinstance(mode := url.query.get("sslmode"), str):
-        url = url.difference_update_query(["sslmode"]).update_query_dict({"ssl": mode})
-    if url.get_backend_name() == "sqlite" and url.database:
+        raise AyumiError("config", f"AYUMI_DATABASE_URL must look like {forms}.")
+    if url.database:
         try:
             Path(url.database).parent.mkdir(mode=0o700, parents=True, exist_ok=True)
         except OSError as error:
             raise AyumiError("config", f"{error.filename}: {error.strerror}. Set AYUMI_DATA_DIR.") from None
-    return url
+    return url.set(drivername="sqlite+aiosqlite")
 
 
 AnyRow = Row[*tuple[Any, ...]]
@@ -71,25 +74,20 @@ class DatabaseDownError(AyumiError):
 
 
 @contextmanager
-def outages(*more: type[Exception]) -> Iterator[None]:
-    kinds: tuple[type[Exception], ...] = (*_OUTAGES, *more)
+def outages() -> Iterator[None]:
     try:
         yield
     except exc.IntegrityError:
         raise
-    except kinds as error:
-        cause = str(getattr(error, "orig", None) or error).partition("\n")[0] or type(error).__name__
-        message = f"The database is not available ({cause}). Check it and AYUMI_DATABASE_URL, then try again."
-        raise DatabaseDownError("unavailable", message) from None
+    except _OUTAGES as error:
+        raise DatabaseDownError("unavailable", explain(getattr(error, "orig", None) or error)) from None
 
 
 class Database:
     def __init__(self, url: URL) -> None:
         self.is_sqlite = url.get_backend_name() == "sqlite"
-        self.name = url.database if self.is_sqlite else url.set(query={}).render_as_string(hide_password=True)
-        query = {"sslmode" if name == "ssl" else name: value for name, value in url.query.items()}
-        self.sync_url = url.set(drivername=url.get_backend_name(), query=query).render_as_string(hide_password=False)
-        """For the libraries that bring their own driver."""
+        self.url = url
+        self.name = url.database if self.is_sqlite else shown(url)
         self.engine = create_async_engine(
             url,
             poolclass=AsyncAdaptedQueuePool,
@@ -100,7 +98,7 @@ class Database:
         if self.is_sqlite:
             event.listen(self.engine.sync_engine, "connect", _configure_sqlite)
         else:
-            event.listen(self.engine.sync_engine, "checkout", _check_alive)
+            postgres.configure(self.engine.sync_engine)
         self._single = self.engine if self.is_sqlite else self.engine.execution_options(isolation_level="AUTOCOMMIT")
 
     async def execute(self, statement: Executable, parameters: Json | None = None) -> CursorResult[*tuple[Any, ...]]:
@@ -133,14 +131,3 @@ def _configure_sqlite(connection: Any, _: object) -> None:
     cursor.execute("PRAGMA foreign_keys = ON")
     cursor.execute("PRAGMA secure_delete = ON")
     cursor.close()
-
-
-def _check_alive(connection: Any, entry: ConnectionPoolEntry, _: object) -> None:
-    """Have the pool replace a dead connection. `pool_pre_ping` would spend three round trips on a busy one too."""
-    now = time.monotonic()
-    idle, entry.info["used"] = now - entry.info.get("used", now), now
-    if idle > _PING_AFTER_SECONDS or connection.driver_connection.is_closed():
-        try:
-            connection.ping()
-        except Exception as error:  # The driver has several for a lost connection.
-            raise exc.DisconnectionError from error

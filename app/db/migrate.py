@@ -31,6 +31,24 @@ async def upgrade(database: Database) -> None:
         await connection.run_sync(_upgrade)
 
 
+@asynccontextmanager
+async def migrating(database: Database, lock: int) -> AsyncIterator[None]:
+    """Hold a Postgres lock while a library migrates its own tables, on another connection.
+
+    The lock is a transaction's, since a pooler may put a session's lock and its unlock on different connections.
+    The libraries build indexes concurrently, which waits for every snapshot: so neither waiter nor holder keeps one.
+    """
+    while True:
+        async with database.transaction() as connection:
+            await connection.exec_driver_sql("SET TRANSACTION ISOLATION LEVEL READ COMMITTED")
+            if (await connection.exec_driver_sql(f"SELECT pg_try_advisory_xact_lock({lock})")).scalar():
+                # Coming last, this also ends the snapshot of the statement above.
+                await connection.exec_driver_sql("SET LOCAL idle_in_transaction_session_timeout = 0")
+                yield
+                return
+        await asyncio.sleep(0.1)
+
+
 def _upgrade(connection: Connection) -> None:
     config = Config(attributes={"connection": connection})
     config.set_main_option("script_location", str(Path(migrations.__file__).parent).replace("%", "%%"))

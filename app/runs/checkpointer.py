@@ -17,7 +17,9 @@ from langgraph.checkpoint.sqlite.aio import AsyncSqliteSaver
 from psycopg.rows import dict_row
 from psycopg_pool import AsyncConnectionPool
 
-from app.db.engine import Database, DatabaseDownError, outages
+from app.db.engine import Database, DatabaseDownError
+from app.db.migrate import migrating
+from app.db.postgres_url import libpq_parameters
 from graphs.core.errors import AyumiError
 
 T = TypeVar("T")
@@ -67,17 +69,13 @@ async def _sqlite(database: Database, serializer: JsonPlusSerializer) -> AsyncIt
 
 @asynccontextmanager
 async def _postgres(database: Database, serializer: JsonPlusSerializer) -> AsyncIterator[BaseCheckpointSaver[Any]]:
-    options = {"autocommit": True, "prepare_threshold": 0, "row_factory": dict_row}
+    # Nothing is prepared, since behind a pooler the next statement may run on another connection.
+    options = libpq_parameters(database.url) | {"autocommit": True, "prepare_threshold": None, "row_factory": dict_row}
     pool: AsyncConnectionPool[Any] = AsyncConnectionPool(
-        database.sync_url, kwargs=options, min_size=1, max_size=4, timeout=5, reconnect_timeout=2, open=False
+        kwargs=options, min_size=1, max_size=4, timeout=5, reconnect_timeout=2, open=False
     )
     async with pool:
-        with outages(psycopg.Error):
-            async with pool.connection() as connection:
-                # Polled, because its setup builds an index concurrently, which would wait for a blocked statement.
-                claim = f"SELECT 1 WHERE pg_try_advisory_lock({_SETUP_LOCK})"
-                while not (await connection.execute(claim)).rowcount:  # noqa: ASYNC110
-                    await asyncio.sleep(0.1)
-                await AsyncPostgresSaver(connection).setup()
-                await connection.execute(f"SELECT pg_advisory_unlock({_SETUP_LOCK})")
-        yield AsyncPostgresSaver(pool, serde=serializer)
+        saver = AsyncPostgresSaver(pool, serde=serializer)
+        async with migrating(database, _SETUP_LOCK):
+            await saver.setup()
+        yield saver

@@ -6,7 +6,8 @@ from contextlib import suppress
 from dbos import DBOS, DBOSClient, EnqueueOptions
 from sqlalchemy.ext.asyncio import AsyncConnection
 
-from app.db.engine import AnyRow, Database, outages
+from app.db.engine import AnyRow, Database
+from app.db.queue_storage import QueueStorage
 
 NAME = "ayumi"
 VERSION = "1"
@@ -19,7 +20,7 @@ SUSPECT_FROM = 2
 
 class Queue:
     def __init__(self, database: Database) -> None:
-        self.url = database.sync_url
+        self.storage = QueueStorage(database)
         self.has_worker = False
         self._client: DBOSClient | None = None
         self._opening = asyncio.Lock()
@@ -28,9 +29,13 @@ class Queue:
         """Call this before the transaction in which to `put`: the first call makes DBOS's tables."""
         async with self._opening:
             if self._client is None:
-                with outages():
-                    await asyncio.to_thread(DBOS.migrate, self.url)
-                self._client = DBOSClient(system_database_url=self.url, application_name=NAME, lazy=True)
+                await self.storage.migrate()
+                self._client = DBOSClient(
+                    system_database_url=self.storage.url,
+                    system_database_engine=self.storage.engine,
+                    application_name=NAME,
+                    lazy=True,
+                )
 
     async def put(self, connection: AsyncConnection, run: AnyRow, delay: float = 0) -> None:
         """DBOS is given the run's id, and never its input."""
@@ -55,3 +60,4 @@ class Queue:
     def close(self) -> None:
         if self._client:
             self._client.destroy()
+        self.storage.close()

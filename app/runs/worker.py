@@ -94,7 +94,9 @@ class _Worker:
     async def launch(self) -> None:
         config = DBOSConfig(
             name=queue.NAME,
-            system_database_url=self._runs.queue.url,
+            system_database_url=self._runs.queue.storage.url,
+            system_database_engine=self._runs.queue.storage.engine,
+            use_listen_notify=False,  # A pooler does not carry LISTEN, and queues are polled in any case.
             application_version=queue.VERSION,
             executor_id=self.id,
             run_migrations=False,

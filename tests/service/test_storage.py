@@ -6,6 +6,7 @@ import httpx
 import pytest
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
+from sqlalchemy import func, select
 
 from app.db.tables import Base
 from app.settings import Settings
@@ -101,6 +102,14 @@ async def test_a_restart_of_postgres_between_two_answers_goes_unnoticed(postgres
     postgres.start()
     time.sleep(1)  # noqa: ASYNC251 - as at a terminal's prompt, the event loop has not seen the socket close
     assert (await visit.send("パン屋を継ぐ")).status_code == 200
+
+
+async def test_a_connection_that_the_server_has_just_closed_is_replaced(postgres):
+    url = postgres.new_database()
+    async with open_database(Settings(), url) as database, open_database(Settings(), url) as admin:
+        closed = (await database.execute(select(func.pg_backend_pid()))).scalar()
+        await admin.execute(select(func.pg_terminate_backend(closed, 5_000)))
+        assert (await database.execute(select(func.pg_backend_pid()))).scalar() != closed
 
 
 async def test_delete_removes_everything_of_that_session_alone(database, interview, model, stored, tmp_path):

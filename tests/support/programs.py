@@ -1,4 +1,4 @@
-"""The real programs that tests run: Postgres, and Ayumi itself."""
+"""The real programs that tests run: Postgres, PgBouncer, and Ayumi itself."""
 
 import atexit
 import multiprocessing
@@ -13,6 +13,7 @@ import time
 import uuid
 from pathlib import Path
 
+import psycopg
 import pytest
 
 ROOT = Path(__file__).parents[2]
@@ -98,6 +99,86 @@ class Postgres:
         subprocess.run(
             [self.bin / program, *arguments], cwd=self.folder, user=self.user, check=True, capture_output=True
         )
+
+
+class HostedPostgres(Postgres):
+    """As a service offers it: over TLS alone, with SCRAM, to an owner who is no superuser, in a zone of its own."""
+
+    PASSWORD = "p@ss w+rd/100%#?:"
+    RULES = (
+        "local all all scram-sha-256",
+        "host all ayumi 127.0.0.1/32 trust",
+        "hostssl all holder 127.0.0.1/32 cert",
+        "hostssl all owner 127.0.0.1/32 scram-sha-256",
+    )
+
+    def __init__(self):
+        super().__init__()
+        self.sql(f"CREATE ROLE owner LOGIN PASSWORD '{self.PASSWORD}'; CREATE ROLE holder LOGIN IN ROLE owner")
+        self.sql("CHECKPOINT")
+        self.crash()
+        self.certificate = self.certify("localhost")
+        self.client_certificate = self.certify("holder")
+        (self.folder / "data/pg_hba.conf").write_text("\n".join(self.RULES))
+        with (self.folder / "data/postgresql.conf").open("a") as settings:
+            print("ssl = on", "timezone = 'Asia/Tokyo'", sep="\n", file=settings)
+            print(f"ssl_cert_file = '{self.certificate}'", file=settings)
+            print(f"ssl_key_file = '{self.certificate.with_suffix('.key')}'", file=settings)
+            print(f"ssl_ca_file = '{self.client_certificate}'", file=settings)
+        self.start()
+
+    def certify(self, name):
+        """A self-signed certificate, with its key beside it."""
+        request = f"req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -subj /CN={name}"
+        self._run(require("openssl"), *request.split(), "-out", f"{name}.crt", "-keyout", f"{name}.key")
+        return self.folder / f"{name}.crt"
+
+    def new_name(self):
+        name = f"test_{uuid.uuid4().hex}"
+        self.sql(f"CREATE DATABASE {name} OWNER owner")
+        return name
+
+    def sql(self, statement, database="postgres"):
+        with psycopg.connect(host="127.0.0.1", port=self.port, user="ayumi", dbname=database, autocommit=True) as admin:
+            cursor = admin.execute(statement)
+            return cursor.fetchall() if cursor.description else None
+
+
+class PgBouncer:
+    """In front of a HostedPostgres. Its few connections take turns, so that a client seldom gets the same one twice."""
+
+    def __init__(self, postgres, mode):
+        program = require("pgbouncer", beside=["/usr/sbin"])
+        self.port = free_port()
+        users = postgres.folder / f"users-{self.port}"
+        users.write_text(f'"owner" "{postgres.PASSWORD}"')
+        settings = users.with_suffix(".ini")
+        settings.write_text(f"""
+[databases]
+* = host=127.0.0.1 port={postgres.port}
+[pgbouncer]
+listen_addr = 127.0.0.1
+listen_port = {self.port}
+unix_socket_dir =
+auth_type = scram-sha-256
+auth_file = {users}
+server_tls_sslmode = require
+pool_mode = {mode}
+default_pool_size = {60 if mode == "session" else 2}
+server_round_robin = 1
+""")
+        self.process = subprocess.Popen([program, "--quiet", settings], user=postgres.user)
+        while not self._listens():
+            assert self.process.poll() is None
+            time.sleep(0.02)
+
+    def _listens(self):
+        with socket.socket() as probe:
+            return probe.connect_ex(("127.0.0.1", self.port)) == 0
+
+    def close(self):
+        self.process.kill()
+        self.process.wait()
 
 
 class Service:
