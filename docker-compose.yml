@@ -2,12 +2,20 @@ x-ayumi: &ayumi
   build: .
   restart: unless-stopped
   init: true
-  stop_grace_period: 30s # Longer than AYUMI_DRAIN_SECONDS.
+  stop_grace_period: ${AYUMI_DRAIN_SECONDS:-20}s10s # The parts of a duration add up.
   depends_on:
     postgres:
       condition: service_healthy
+  extra_hosts:
+    - host.docker.internal:host-gateway # Docker Desktop has this name already, and Linux does not.
+  env_file:
+    - path: .env
+      required: false
   environment:
-    AYUMI_DATABASE_URL: postgresql://ayumi:${POSTGRES_PASSWORD:-ayumi}@postgres/ayumi
+    AYUMI_DATABASE_URL: ${AYUMI_DATABASE_URL:-postgresql://ayumi@postgres/ayumi}
+    PGPASSWORD: ${POSTGRES_PASSWORD:-ayumi} # Apart from the URL, where a % would need escaping.
+    # Every setting is read from .env. These are read from the shell as well.
+    AYUMI_DRAIN_SECONDS:
     AYUMI_MODEL:
     AYUMI_MODEL_TIMEOUT:
     AYUMI_PUBLIC_URL:

@@ -20,6 +20,9 @@ STUDENT_COOKIE, TEACHER_COOKIE = "ayumi_student", "ayumi_teacher"
 OWN_SESSION = "me"
 """Stands for a student's session in a path, so that its id is never in a shared computer's history."""
 
+_DOCKER_HOST = "host.docker.internal"
+"""What a container, such as a chat client's, calls the machine that it runs on."""
+
 _UNCHECKED = re.compile(r"/(healthz|docs|openapi\.json|static(-offline-docs)?/.*)")
 _OPEN = re.compile(r"/(|help|join|signin/[^/]+|signout)")
 _STUDENTS = re.compile(rf"/(s|v1/sessions)/{OWN_SESSION}(/.*)?")
@@ -84,9 +87,12 @@ class Access:
             *self.settings.allowed_hosts.lower().replace(",", " ").split(),
             urlsplit(self.settings.public_url or "").hostname,
         ]
-        # An address, unlike a name, cannot be pointed somewhere else.
-        if not (is_loopback(name) or name in listed or (self.settings.allow_keyless and _address(name))):
-            raise AyumiError("forbidden", "This Host is not served. Use localhost, or list it in AYUMI_ALLOWED_HOSTS.")
+        # Another site can point neither an address nor a name under .internal, which public DNS lacks, at us.
+        is_fixed = name == _DOCKER_HOST or _address(name) is not None
+        if is_loopback(name) or name in listed or (self.settings.allow_keyless and is_fixed):
+            return
+        remedy = f"Use localhost, add {name} to AYUMI_ALLOWED_HOSTS, or make a key with `ayumi keys create`."
+        raise AyumiError("forbidden", f"This Host is not served without a key. {remedy}")
 
 
 def is_loopback(host: str) -> bool:
