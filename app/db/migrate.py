@@ -18,6 +18,9 @@ from app.db.engine import Database
 from graphs.core.errors import AyumiError
 
 _ADVISORY_LOCK = int.from_bytes(b"ayumi")
+_LIBRARIES_LOCK = int.from_bytes(b"ayumi.cp")
+"""One for them all: each holder takes up a connection, and a pooler may have few."""
+_NO_IDLE_LIMIT = "SET LOCAL idle_in_transaction_session_timeout = 0"
 _alembic_in_use = threading.Lock()
 
 
@@ -28,11 +31,12 @@ async def upgrade(database: Database) -> None:
             await connection.exec_driver_sql("BEGIN IMMEDIATE")
         else:
             await connection.exec_driver_sql(f"SELECT pg_advisory_xact_lock({_ADVISORY_LOCK})")
+            await connection.exec_driver_sql(_NO_IDLE_LIMIT)
         await connection.run_sync(_upgrade)
 
 
 @asynccontextmanager
-async def migrating(database: Database, lock: int) -> AsyncIterator[None]:
+async def migrating(database: Database) -> AsyncIterator[None]:
     """Hold a Postgres lock while a library migrates its own tables, on another connection.
 
     The lock is a transaction's, since a pooler may put a session's lock and its unlock on different connections.
@@ -41,9 +45,9 @@ async def migrating(database: Database, lock: int) -> AsyncIterator[None]:
     while True:
         async with database.transaction() as connection:
             await connection.exec_driver_sql("SET TRANSACTION ISOLATION LEVEL READ COMMITTED")
-            if (await connection.exec_driver_sql(f"SELECT pg_try_advisory_xact_lock({lock})")).scalar():
+            if (await connection.exec_driver_sql(f"SELECT pg_try_advisory_xact_lock({_LIBRARIES_LOCK})")).scalar():
                 # Coming last, this also ends the snapshot of the statement above.
-                await connection.exec_driver_sql("SET LOCAL idle_in_transaction_session_timeout = 0")
+                await connection.exec_driver_sql(_NO_IDLE_LIMIT)
                 yield
                 return
         await asyncio.sleep(0.1)

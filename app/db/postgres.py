@@ -1,4 +1,4 @@
-"""How each connection to Postgres is set up and checked. Nothing is left on the session, which a pooler may share."""
+"""How each connection to Postgres is set up and checked. Behind a pooler, nothing is left on the session."""
 
 import select
 import time
@@ -9,14 +9,17 @@ from typing import Any
 import psycopg
 from psycopg.abc import Buffer
 from psycopg.types.datetime import TimestamptzLoader
-from sqlalchemy import Dialect, Engine, event, exc
+from sqlalchemy import Connection, Dialect, Engine, event, exc
 from sqlalchemy.pool import ConnectionPoolEntry
 
 _PING_AFTER_SECONDS = 1
+_IDLE_LIMIT = "idle_in_transaction_session_timeout = '20s'"
+"""Or a worker that froze in a transaction would keep its runs locked, and no other could take them over."""
 
 
 def configure(engine: Engine) -> None:
     event.listen(engine, "connect", _set_up, insert=True)
+    event.listen(engine, "begin", _limit_idling)
     event.listen(engine, "checkout", partial(_check_alive, engine.dialect))
 
 
@@ -31,13 +34,23 @@ def _set_up(connection: Any, entry: ConnectionPoolEntry) -> None:
     driver: Any = entry.driver_connection
     driver.adapters.register_loader("timestamptz", _UtcLoader)
     cursor = connection.cursor()
-    cursor.execute("SELECT pg_backend_pid()")
+    cursor.execute("SELECT pg_backend_pid(), current_setting('idle_in_transaction_session_timeout') = '0'")
+    backend_pid, is_unlimited = cursor.fetchone()
     # A pooler greets its client with a made-up process id, and may run each transaction on another connection.
-    is_pooled = cursor.fetchone()[0] != driver.info.backend_pid
-    cursor.close()
-    connection.rollback()
+    is_pooled = backend_pid != driver.info.backend_pid
     if is_pooled:
         driver.prepare_threshold = None
+        entry.info["limit_each_transaction"] = is_unlimited
+    elif is_unlimited:
+        cursor.execute(f"SET {_IDLE_LIMIT}")
+    cursor.close()
+    connection.commit()
+
+
+def _limit_idling(connection: Connection) -> None:
+    is_transaction = connection.get_execution_options().get("isolation_level") != "AUTOCOMMIT"
+    if is_transaction and connection.info.get("limit_each_transaction"):
+        connection.exec_driver_sql(f"SET LOCAL {_IDLE_LIMIT}")
 
 
 def _check_alive(dialect: Dialect, connection: Any, entry: ConnectionPoolEntry, _: object) -> None:

@@ -8,8 +8,7 @@ import asyncio
 
 from dbos import DBOS
 from dbos._migration import ensure_dbos_schema, run_dbos_migrations, should_migrate
-from dbos._sys_db_postgres import MIGRATION_LOCK_ID
-from sqlalchemy import URL, Connection, Engine, create_engine, event
+from sqlalchemy import URL, Engine, create_engine
 
 from app.db import postgres
 from app.db.engine import Database, outages
@@ -36,7 +35,7 @@ class QueueStorage:
     async def _migrate_postgres(self, engine: Engine) -> None:
         is_behind = await asyncio.to_thread(should_migrate, engine, _SCHEMA, use_listen_notify=True)
         if is_behind:
-            async with migrating(self._database, MIGRATION_LOCK_ID):
+            async with migrating(self._database):
                 await asyncio.to_thread(ensure_dbos_schema, engine, _SCHEMA)
                 await asyncio.to_thread(run_dbos_migrations, engine, _SCHEMA, use_listen_notify=True)
 
@@ -48,11 +47,4 @@ class QueueStorage:
 def _engine(url: URL) -> Engine:
     engine = create_engine(url, pool_size=5, max_overflow=0)
     postgres.configure(engine)
-    event.listen(engine, "begin", _limit_idling)
     return engine
-
-
-def _limit_idling(connection: Connection) -> None:
-    """Or a frozen worker would keep its locks on the queue."""
-    if connection.get_execution_options().get("isolation_level") != "AUTOCOMMIT":
-        connection.exec_driver_sql("SET LOCAL idle_in_transaction_session_timeout = '60s'")

@@ -24,7 +24,6 @@ from graphs.core.errors import AyumiError
 
 T = TypeVar("T")
 RETRY_SECONDS = 0.5
-_SETUP_LOCK = int.from_bytes(b"ayumi.cp")
 
 log = logging.getLogger("ayumi")
 
@@ -76,6 +75,6 @@ async def _postgres(database: Database, serializer: JsonPlusSerializer) -> Async
     )
     async with pool:
         saver = AsyncPostgresSaver(pool, serde=serializer)
-        async with migrating(database, _SETUP_LOCK):
+        async with migrating(database):
             await saver.setup()
         yield saver

@@ -163,6 +163,15 @@ def test_what_pgbouncer_cannot_do_is_refused_at_the_start(pooled, mode, query, a
     assert "Traceback" not in result.stderr
 
 
+@pytest.mark.parametrize("is_pooled", [False, True])
+@pytest.mark.parametrize(("own", "limit"), [("0", "20s"), ("5s", "5s")])
+async def test_a_frozen_process_cannot_keep_its_locks(hosted, name, pooled, is_pooled, own, limit):
+    hosted.sql(f"ALTER DATABASE {name} SET idle_in_transaction_session_timeout = '{own}'")
+    url = pooled("transaction") if is_pooled else f"postgresql://{OWNER}@localhost:{hosted.port}/{name}"
+    async with open_database(Settings(), url) as database, database.transaction() as connection:
+        assert await connection.scalar(text("SHOW idle_in_transaction_session_timeout")) == limit
+
+
 async def test_a_direct_connection_prepares_its_statements(hosted, name):
     async with open_database(Settings(), f"postgresql://{OWNER}@localhost:{hosted.port}/{name}") as database:
         counts = [await database.execute(text("SELECT count(*) FROM pg_prepared_statements")) for _ in range(10)]
@@ -175,12 +184,12 @@ async def test_after_a_long_wait_for_the_lock_an_index_can_still_be_built(hosted
     order = []
 
     async def build(database):
-        async with migrating(database, 1):
+        async with migrating(database):
             await asyncio.to_thread(hosted.sql, "CREATE INDEX CONCURRENTLY ON t (a)", name)
             order.append("built")
 
     async with open_database(Settings(), f"postgresql://{OWNER}@localhost:{hosted.port}/{name}") as database:
-        async with migrating(database, 1):
+        async with migrating(database):
             building = asyncio.create_task(build(database))
             await asyncio.sleep(1)
             order.append("released")
