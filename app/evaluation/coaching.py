@@ -21,7 +21,7 @@ SPARE_TURNS = 2
 Script = Mapping[str, Sequence[str]]
 """A student's answers, by step."""
 
-_SERVER_FAULTS = ("rejected", "key", "unknown_model", "quota", "unreachable", "failed")
+_SERVER_FAULTS = ("rejected", "key", "unknown_model", "quota", "unreachable", "failed", "unreadable")
 
 
 async def score_coach(deps: Deps, *, students: int | None, steps: int | None, progress: Callable[[str], None]) -> Json:
@@ -33,7 +33,11 @@ async def score_coach(deps: Deps, *, students: int | None, steps: int | None, pr
         own = replace(deps, sessions=MemorySessions(), today=lambda: today, on_trace=visit.turns.append)
         await visit.run(Coach(graph, own))
         visits.append(visit)
-    return {"students": {visit.name: _score(visit) for visit in visits}, "total": _score(*visits)}
+    return {
+        "students": {visit.name: _score(visit) for visit in visits},
+        "total": _score(*visits),
+        "cards": {visit.name: visit.cards for visit in visits},
+    }
 
 
 @dataclass
@@ -46,6 +50,7 @@ class _Visit:
     faults: list[str | None] = field(default_factory=list)
     """What went wrong in each turn, if anything."""
     completed: int = 0
+    cards: Json = field(default_factory=dict)
 
     async def run(self, coach: Coach) -> None:
         session = await coach.start("interview")
@@ -54,7 +59,9 @@ class _Visit:
                 session = await self._tell(coach, session, step)
             if session.current_step == step:
                 session = await coach.skip(session.id, step)
-        self.completed = sum(session.steps[step]["complete"] for step in self.script if step in session.steps)
+        cards = {step: session.steps[step] for step in self.script if step in session.steps}
+        self.completed = sum(card["complete"] for card in cards.values())
+        self.cards = {step: {key: card[key] for key in ("chat", "suggestions")} for step, card in cards.items()}
 
     async def _tell(self, coach: Coach, session: Session, step: Step) -> Session:
         answers = deque([*self.script[step], *[self.nothing_more] * SPARE_TURNS])

@@ -2,7 +2,7 @@
 
 import json
 from dataclasses import replace
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import regex
 from langchain_core.messages import AIMessage, AnyMessage, HumanMessage
@@ -21,7 +21,7 @@ from graphs.self_analysis import briefing
 from graphs.self_analysis.briefing import Situation
 from graphs.self_analysis.cards import Card, content, in_year_order, revised, unsaid
 from graphs.self_analysis.dialogue import SKIP, Ask, Turn, is_unsure, line, question_for
-from graphs.self_analysis.fields import OPTIONAL_ROLES, leaves, overlay, without
+from graphs.self_analysis.fields import OPTIONAL_ROLES, dotted, leaves, overlay, without
 from graphs.self_analysis.grounding import attribute, ground
 from graphs.self_analysis.japanese import comparable
 from graphs.self_analysis.rubric import Violation, check_rubric
@@ -112,13 +112,22 @@ async def _consult(situation: Situation, exchange: NoteExchange, loop: ToolLoop)
     if not first.faults:
         _record(first_try=not exchange.flaws)
         return first
-    faults = "\n".join(f"- {fault.field}: {fault.message}" for fault in first.faults)
+    faults = "\n".join(_described(fault, first.reply.chat) for fault in first.faults)
     answer = json.dumps(first.reply.model_dump(), ensure_ascii=False)
     repair: list[AnyMessage] = [AIMessage(answer), HumanMessage(line("hints", "repair").format(faults=faults))]
     try:
         return await ask(instructions, [*dialogue, *repair], last_try)
     except (StoppedReplyError, UnusableReplyError):
         return first
+
+
+def _described(fault: Violation, chat: Json) -> str:
+    """With the value itself, since a small model cannot find it from a label."""
+    value: Any = chat
+    for key in fault.path:
+        value = value[key]
+    shown = f"（いまは「{value}」）" if isinstance(value, str | int | float) else ""
+    return f"- {dotted(fault.path)}{shown}: {fault.message}"
 
 
 def _record(**details: int) -> None:

@@ -81,7 +81,8 @@ class _Executor(BaseExecutor):
     exchange: InstanceOf[NoteExchange]
 
     async def astep(self, inputs: Json, callbacks: Callbacks = None, **kwargs: Any) -> StepResponse:
-        system = SystemMessage(f"{inputs['objective']}\n\n# この回の手順\n{inputs['current_step'].value}")
+        template = prompts.read("self_analysis/procedure.md")
+        system = SystemMessage(template.format(instructions=inputs["objective"], steps=inputs["current_step"].value))
         return StepResponse(response=await self.loop.ask([system, *self.dialogue], self.exchange))
 
     def step(self, *args: Any, **kwargs: Any) -> NoReturn:

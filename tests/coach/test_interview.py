@@ -216,3 +216,4 @@ async def test_a_label_that_the_model_cannot_get_right_never_holds_up_a_step(int
         "\n".join(BAKER["answers"]["HISTORY"]), *[final(BAKER, "HISTORY", timeline=timeline)] * 2
     )
     assert (turn["current_step"], turn["chat"]["timeline"][0]["skills"]) == ("GAP", ["baking"])
+    assert "timeline.0.skills.1（いまは「customer service」）" in interview.model.prompt()

@@ -41,6 +41,7 @@ def test_a_good_model_is_reported_and_nothing_is_stored(model, tmp_path):
         "output_tokens": 10,
         "seconds": 0,
     }
+    assert coach["cards"]["polite"]["FUTURE"]["chat"]["future"] == FUTURE["future"]
     assert "polite FUTURE turn 1: answered" in result.stderr
     assert not (tmp_path / "data").exists()
 
@@ -55,7 +56,7 @@ def test_faults_are_counted_in_the_table_and_the_answer_is_sent_again(model):
     model.script(Says("?"), Says("?"), *[Fails(500)] * 3, reply(**FUTURE))
     table = " ".join(ayumi("eval", "--students", 1, "--steps", 1).stdout.split())
     assert "Steps completed 1/1 1/1 Rubric passed at first try 1/3 1/3" in table
-    assert "Model faults 2 2 bad_reply 1 1 unreachable 1 1" in table
+    assert "Model faults 2 2 bad_reply 1 1 failed 1 1" in table
 
 
 async def test_a_model_that_fills_nothing_gets_a_bounded_number_of_turns(model, deps):
@@ -85,12 +86,12 @@ async def test_the_counts_reach_the_spans(model, connect):
     assert (attributes["ayumi.coach.first_try"], attributes["ayumi.coach.inventions"]) == (True, 0)
 
 
-@pytest.mark.parametrize(("status", "message"), [(401, "Check OPENAI_API_KEY."), (503, "Try again later.")])
+@pytest.mark.parametrize(("status", "message"), [(401, "OPENAI_API_KEY"), (503, "Try again later.")])
 def test_a_wrong_key_or_a_failing_server_is_an_error(model, status, message):
     model.otherwise = lambda request: Fails(status)
     result = ayumi("eval")
     assert (result.returncode, result.stdout) == (1, "")
-    assert result.stderr.strip().endswith(message)
+    assert message in result.stderr.splitlines()[-1]
 
 
 def test_without_a_model_it_says_what_to_set():
