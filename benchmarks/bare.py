@@ -9,7 +9,7 @@ from sqlalchemy import text
 from sqlalchemy.ext.asyncio import create_async_engine
 
 app = FastAPI()
-engine = create_async_engine(os.environ["AYUMI_DATABASE_URL"].replace("postgresql", "postgresql+asyncpg", 1))
+engine = create_async_engine(os.environ["AYUMI_DATABASE_URL"].replace("postgresql", "postgresql+psycopg", 1))
 
 
 @app.post("/setup")

@@ -17,7 +17,7 @@ EXAMPLES = {
 
 @pytest.mark.parametrize("code", EXAMPLES.values(), ids=EXAMPLES)
 def test_an_example_runs(code, request, monkeypatch):
-    if "init_chat_model" in code:
+    if "Deps(model=init_chat_model" in code:
         request.getfixturevalue("model").script(calls_tool("stock", item="あんパン"), Says("12個あります"))
         monkeypatch.setenv("OPENAI_API_KEY", "none")
     result = subprocess.run([sys.executable, "-c", code], cwd=ROOT, capture_output=True, text=True)

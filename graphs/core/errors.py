@@ -36,6 +36,7 @@ Fault = Literal[
     "rejected",
     "unreachable",
     "failed",
+    "unreadable",
     "bad_reply",
 ]
 

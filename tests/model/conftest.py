@@ -2,9 +2,12 @@ import pytest
 
 from app.models import configured_model
 from app.settings import Settings
-from graphs.core import Deps
+from graphs.core import Agent, Deps
 from graphs.skills import load_skill
 from graphs.teams import ModelAgent, Supervisor
+from tests.support.streams import streamed
+
+both_ways = pytest.mark.parametrize("run", [Agent.ainvoke, streamed], ids=["whole", "streamed"])
 
 
 def shelf(_):

@@ -8,10 +8,9 @@ from langchain_core.messages import AIMessage
 
 from graphs.core import AyumiError, Deps
 from graphs.teams import ModelAgent
-from tests.model.conftest import shelf
+from tests.model.conftest import both_ways, shelf
 from tests.support.model import Fails, Says
 from tests.support.servers import azure_filter, gemini_error
-from tests.support.streams import streamed
 
 ASKING = {"message": "秘密の話"}
 
@@ -52,7 +51,7 @@ FAULTS = {
 }
 
 
-@pytest.mark.parametrize("run", [ModelAgent.ainvoke, streamed], ids=["whole", "streamed"])
+@both_ways
 @pytest.mark.parametrize(("answer", "fault"), FAULTS.values(), ids=FAULTS)
 async def test_a_fault_is_named_and_the_agent_never_goes_on_without_its_tools(model, deps, caplog, answer, fault, run):
     model.otherwise = lambda _: answer
@@ -104,6 +103,12 @@ async def test_with_no_tools_declared_an_agent_fails_before_any_call(declared, w
 async def test_a_rejection_gives_the_servers_codes_and_not_its_words(model, deps):
     model.script(error(400, code="unknown_parameter", param="messages[0].name"))
     with pytest.raises(AyumiError, match=r"\[HTTP 400, unknown_parameter, messages\[0\].name\]"):
+        await ModelAgent("Write.").ainvoke({}, deps=deps)
+
+
+async def test_an_address_that_is_not_the_api_is_named(model, deps):
+    model.script(Says(body={"error": "Unexpected endpoint or method."}))
+    with pytest.raises(AyumiError, match="ends in /v1"):
         await ModelAgent("Write.").ainvoke({}, deps=deps)
 
 

@@ -11,9 +11,8 @@ from app.models import DEFAULT_MODEL, configured_model
 from app.settings import Settings
 from graphs.core import AyumiError, Deps
 from graphs.teams import ModelAgent, load_agent
-from tests.model.conftest import shelf
+from tests.model.conftest import both_ways, shelf
 from tests.support.model import Fails, Says, calls_tool
-from tests.support.streams import streamed
 from tests.support.students import BAKER, Visit, final
 
 
@@ -38,7 +37,7 @@ def test_the_default_model_is_one_that_the_sdk_knows_and_has_not_deprecated():
     assert DEFAULT_MODEL in set(get_args(chat_model.ChatModel)) - set(deprecated)
 
 
-@pytest.mark.parametrize("run", [lambda a, *r, **o: a.ainvoke(*r, **o), streamed], ids=["whole", "streamed"])
+@both_ways
 async def test_tools_go_over_responses_and_nothing_is_stored_there(model, openai, worker, run):
     model.script(calls_tool("shelf"), Says("Twelve."))
     assert (await run(worker, {"message": "How many?"}, deps=openai()))["message"] == "Twelve."
@@ -85,10 +84,11 @@ async def test_a_files_options_are_sent_as_far_as_the_model_takes_them(model, op
         (Says(body={"status": "failed", "error": {"code": "bio_policy", "message": "No."}}), "filtered"),
     ],
 )
-async def test_its_stop_reasons_are_read(model, openai, answer, fault):
+@both_ways
+async def test_its_stop_reasons_are_read(model, openai, answer, fault, run):
     model.script(answer)
     with pytest.raises(AyumiError) as raised:
-        await ModelAgent("Write.").ainvoke({}, deps=openai())
+        await run(ModelAgent("Write."), {}, deps=openai())
     assert raised.value.fault == fault
 
 

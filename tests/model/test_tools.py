@@ -11,7 +11,7 @@ from langchain.chat_models import init_chat_model
 from graphs.core import AyumiError, Deps
 from graphs.core.model.wire import Deltas, standard_calls
 from graphs.teams import FunctionAgent, ModelAgent, Supervisor
-from tests.model.conftest import shelf
+from tests.model.conftest import both_ways, shelf
 from tests.support import servers
 from tests.support.model import Fails, Says, calls_tool, reply
 from tests.support.streams import streamed
@@ -19,7 +19,6 @@ from tests.support.streams import streamed
 ASKING = {"message": "How many?"}
 STOCK = {"type": "object", "properties": {"stock": {"type": "string"}}, "required": ["stock"]}
 SIGNED = {"extra_content": {"google": {"thought_signature": "c2ln"}}}
-both_ways = pytest.mark.parametrize("run", [lambda a, *r, **o: a.ainvoke(*r, **o), streamed], ids=["whole", "streamed"])
 
 
 def calling(*arguments, name="shelf", own=(), **fields):

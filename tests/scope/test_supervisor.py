@@ -1,13 +1,17 @@
 import gc
+import shutil
 import weakref
 from dataclasses import replace
 
 import pytest
 from langgraph.checkpoint.memory import InMemorySaver
+from langgraph.checkpoint.sqlite.aio import AsyncSqliteSaver
 
+from graphs.catalog import Catalog
 from graphs.core import AyumiError
 from graphs.teams import FunctionAgent, ModelAgent, Supervisor, TeamAgent, load_agent
 from tests.support.model import Fails, Says, calls_tool
+from tests.support.students import DATA
 
 
 def results(model, index=-1):
@@ -87,6 +91,40 @@ async def test_it_resumes_without_calling_a_member_again(model, deps):
     with pytest.raises(AyumiError):
         await lead.ainvoke({"message": "Go"}, deps=saved)
     assert (await lead.ainvoke({}, deps=saved), calls) == ({"done": None, "message": "Done."}, [1])
+
+
+async def test_one_that_version_0_1_0_left_waiting_goes_on_inside_its_member(model, deps, tmp_path):
+    """It had called `count`, then asked for the skill and `count` together, and the skill had asked to run a script."""
+
+    async def yes(_):
+        return True
+
+    count = FunctionAgent(lambda input: input.get("n", 0) + 1, name="count", output_key="n")
+    file = shutil.copy(DATA / "supervisor-0.1.0.checkpoints", tmp_path)
+    model.script(Says("Made."), Says("Done."))
+    async with AsyncSqliteSaver.from_conn_string(file) as saver:
+        saved = replace(deps, checkpointer=saver, run_id="1", approve=yes)
+        result = await Supervisor([count, Catalog()["plan-calendar"]]).arun({}, deps=saved)
+    assert (result.output, [*result.artifacts]) == ({"n": 2, "message": "Done."}, ["plan.ics"])
+    assert results(model) == ['{"n": 1}', "Made.\n[File: plan.ics]", '{"n": 2}']
+
+
+async def test_calls_of_one_reply_resume_one_by_one(model, deps):
+    calls = []
+
+    async def member(input):
+        calls.append(input.get("n", 0))
+        if len(calls) == 2:
+            raise AyumiError("config", "Not yet.")
+        return calls[-1] + 1
+
+    lead = Supervisor([FunctionAgent(member, output_key="n")])
+    saved = replace(deps, checkpointer=InMemorySaver(), run_id="1")
+    model.script(Says(extra={"tool_calls": calls_tool("member").extra["tool_calls"] * 3}), Says("Done."))
+    with pytest.raises(AyumiError):
+        await lead.ainvoke({"message": "Go"}, deps=saved)
+    result = await lead.arun({}, deps=saved)
+    assert (result.output["n"], calls, result.record["input_tokens"]) == (3, [0, 1, 1, 2], 200)
 
 
 async def test_a_key_that_is_promised_and_missing_fails_by_name():

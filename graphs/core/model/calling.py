@@ -25,7 +25,7 @@ class Calling(Middleware):
         deps = request.runtime.context.deps
         if deps.gate:
             await deps.gate()
-        with recording(name_of(request.model), "model") as call, _streaming(request) as request:
+        with recording(name_of(request.model), "model") as call, _streaming(request):
             try:
                 response = await handler(request)
             except GraphBubbleUp:
@@ -54,15 +54,16 @@ class RecordingTools(Middleware):
 
 
 @contextmanager
-def _streaming(request: Request) -> Iterator[Request]:
+def _streaming(request: Request) -> Iterator[None]:
+    """The loop invokes the model, which streams because of who is listening."""
     on_text = request.runtime.context.on_text
-    if on_text is None or request.model.disable_streaming:
-        yield request
+    if on_text is None:
+        yield
         return
     with closing(LiveAnswer(request.model, on_text)) as answer:
         token = var_child_runnable_config.set(merge_configs(ensure_config(), {"callbacks": [answer]}))
         try:
-            yield request.override(model_settings=request.model_settings | {"stream": True})
+            yield
         finally:
             var_child_runnable_config.reset(token)
         answer.finish()

@@ -11,7 +11,7 @@ _REMEDIES: dict[Fault, str] = {
     "timeout": "The model timed out. Raise AYUMI_MODEL_TIMEOUT.",
     "busy": "The model's server is at its rate limit, or overloaded. Wait a little, then try again.",
     "quota": "The quota or credit at the model's provider is used up. Check the account's billing and limits.",
-    "key": "The model's server rejected the key. Check OPENAI_API_KEY, or the provider's own variable.",
+    "key": "The model's server rejected the key. Check the provider's own variable, or OPENAI_API_KEY.",
     "unknown_model": "The model was not found, or has been retired. Check AYUMI_MODEL and OPENAI_BASE_URL.",
     "overflow": (
         "The text does not fit the model's context. Send less, or give the server a larger context and set "
@@ -32,7 +32,11 @@ _REMEDIES: dict[Fault, str] = {
     ),
     "rejected": f"The model's server rejected the request. {_DOCTOR}, and check the agent's options and schema.",
     "unreachable": "The model's server does not answer. Check that it is running, and OPENAI_BASE_URL.",
-    "failed": "The model's server failed. Try again later, and if it lasts, read that server's log.",
+    "failed": "The model's server failed, and its log may say why. Try again later.",
+    "unreadable": (
+        "The model's client could not make the call, or read its reply. Check that OPENAI_BASE_URL is the API's own "
+        "address, which usually ends in /v1, and check the agent's options."
+    ),
     "bad_reply": "The model's reply was not what was asked for. Try again, or use a more capable model.",
 }
 _FLAWS: dict[Flaw, str] = {

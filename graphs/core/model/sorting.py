@@ -68,6 +68,8 @@ _CLASSES: dict[Fault, tuple[type[Exception], ...]] = {
 # A LangChain model with no tools, or no `response_format`, raises one of the last two.
 _REJECTIONS = (exceptions.ModelInvalidRequestError, NotImplementedError, TypeError)
 _STOP_KEYS = ("finish_reason", "stop_reason", "stopReason", "done_reason")
+# Of a failure in a stream of the Responses API, LangChain keeps only the text.
+_PRINTED_CODE = re.compile(r"(?<=code=')\w+|^\w+(?=:)")
 _IDENTIFIER = re.compile(r"[A-Za-z][\w.\[\]-]{0,59}", re.ASCII)
 
 
@@ -101,16 +103,27 @@ def explained(error: Exception, *, with_tools: bool) -> ModelFaultError:
         return fault("self_harm")
     if flaw := _match(_BAD_OUTPUT, codes):
         return UnusableReplyError(flaw)
-    if found := _match(_CODES, codes) or _by_words(f"{body or error}"):
+    if found := _match(_CODES, [*codes, *_PRINTED_CODE.findall(str(error))]) or _by_words(f"{body or error}"):
         return fault(found)
-    found = next((kind for kind, classes in _CLASSES.items() if isinstance(error, classes)), _STATUSES.get(status))
+    found = _by_class(error) or _STATUSES.get(status)
     if found is None and (status in (400, 422, 501) or isinstance(error, _REJECTIONS)):
         parameter = next((value for key, value in _fields(body) if key == "param" and _is_identifier(value)), None)
         return RequestRejectedError(_summary(error, status, [*codes, parameter]), parameter)
-    note = _summary(error, status, codes) if found is None else ""
+    note = "" if found else _summary(error, status, codes)
     if with_tools and status in (404, 500):  # As OpenRouter does, and llama.cpp without --jinja.
         note += " Some servers refuse tools so: run `ayumi doctor` for AYUMI_MODEL_TOOLS."
-    return fault(found or "failed", note.strip())
+    is_from_server = (
+        codes or isinstance(error, exceptions.ModelError) or not isinstance(error, ValueError | LookupError)
+    )
+    return fault(found or ("failed" if is_from_server else "unreadable"), note.strip())
+
+
+def _by_class(error: Exception) -> Fault | None:
+    """Integrations that have no LangChain errors let their HTTP library's through."""
+    if found := next((kind for kind, classes in _CLASSES.items() if isinstance(error, classes)), None):
+        return found
+    name = type(error).__name__
+    return "timeout" if "Timeout" in name else "unreachable" if "Connect" in name else None
 
 
 def _stopped(reasons: list[Any], filter_results: Any) -> ModelFaultError | None:

@@ -4,7 +4,7 @@ import asyncio
 import math
 import re
 from collections.abc import Callable
-from typing import Any
+from typing import Any, TypeVar
 
 from langchain_core.callbacks import AsyncCallbackHandler
 from langchain_core.language_models import BaseChatModel
@@ -14,6 +14,7 @@ from graphs.core.model.exchange import log
 from graphs.core.model.reading import ANSWER_TAGS, THINKING_TAGS, without_thinking
 from graphs.core.model.wire import THINKS_APART
 
+T = TypeVar("T")
 UNDECLARED_WAIT_SECONDS = 0.5
 
 # Families whose chat templates open the thinking themselves, so that it looks like an answer until it is closed.
@@ -50,6 +51,13 @@ class LiveAnswer(AsyncCallbackHandler):
             self._pass_on()
         elif self._timer is None and self._wait < math.inf:
             self._timer = asyncio.get_running_loop().call_later(self._wait, self._stop_waiting)
+
+    def tap_output_aiter(self, run_id: object, output: T) -> T:
+        """LangChain knows a handler that wants a stream by this method and the next."""
+        return output
+
+    def tap_output_iter(self, run_id: object, output: T) -> T:
+        return output
 
     def finish(self) -> None:
         """The reply is whole."""
