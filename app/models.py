@@ -1,7 +1,7 @@
 """The chat model that the settings name."""
 
 import os
-from urllib.parse import urlsplit
+from urllib.parse import parse_qsl, urlsplit
 
 from langchain.chat_models import init_chat_model
 from langchain_core.language_models import BaseChatModel
@@ -10,6 +10,7 @@ from pydantic import SecretStr
 from app.settings import Settings
 from graphs.core.errors import AyumiError
 from graphs.core.model.abilities import abilities_of, declare
+from graphs.core.model.fitting import reply_room
 from graphs.core.model.wire import OPENAI_URL, is_openai
 from graphs.core.scope import Json
 
@@ -93,11 +94,13 @@ def _over_openai_protocol(name: str, settings: Settings, retries: int) -> BaseCh
 
     if not (settings.openai_api_key or settings.openai_base_url):
         raise AyumiError("config", f"The model {name} needs OPENAI_API_KEY, or OPENAI_BASE_URL for your own server.")
+    # Given no address, the SDK would read OPENAI_BASE_URL itself, and take an empty one for an address.
+    address, _, query = (settings.openai_base_url or os.environ.get("OPENAI_API_BASE") or OPENAI_URL).partition("?")
     model = OpenAIChat(
         model=name,
         api_key=settings.openai_api_key or SecretStr("none"),
-        # Given none, the SDK would read OPENAI_BASE_URL itself, and take an empty one for an address.
-        base_url=settings.openai_base_url or os.environ.get("OPENAI_API_BASE") or OPENAI_URL,
+        base_url=address,
+        default_query=dict(parse_qsl(query)) or None,  # Such as Azure's api-version.
         stream_usage=True,
         timeout=settings.model_timeout,
         stream_chunk_timeout=settings.model_timeout,
@@ -106,7 +109,10 @@ def _over_openai_protocol(name: str, settings: Settings, retries: int) -> BaseCh
     at_openai = not own_server(settings)
     reasons = at_openai and abilities_of(model).efforts != () and not name.startswith("ft:")
     model.use_responses_api = settings.model_api == "responses" if settings.model_api else reasons
-    model.max_tokens = settings.model_max_tokens or (MAX_TOKENS_WITH_REASONING if reasons else MAX_TOKENS)
+    usual = MAX_TOKENS_WITH_REASONING if reasons else MAX_TOKENS
+    # vLLM refuses a request whose longest reply would not fit beside its prompt.
+    within_context = min(usual, reply_room(settings.model_context)) if settings.model_context else usual
+    model.max_tokens = settings.model_max_tokens or within_context
     if at_openai:
         declare(model, **OPENAI_ABILITIES)
     if at_openai and name == DEFAULT_MODEL:

@@ -2,16 +2,36 @@
 
 from pathlib import Path
 from typing import Annotated, Literal
+from urllib.parse import urlsplit
 
 import platformdirs
 from pydantic import AfterValidator, AliasChoices, DirectoryPath, Field, SecretStr, ValidationError
+from pydantic_core import ErrorDetails
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
 from graphs.core.errors import AyumiError
 
 
+def _api_address(url: str) -> str:
+    parts = urlsplit(url)
+    if parts.scheme not in ("http", "https") or not parts.hostname or parts.port == 0:
+        raise ValueError("write it like http://127.0.0.1:11434/v1, with no quotation marks")
+    if parts.path.rstrip("/").endswith(("/chat/completions", "/responses")):
+        raise ValueError("leave out the final /chat/completions or /responses")
+    return url
+
+
+def _key(key: SecretStr) -> SecretStr:
+    written = key.get_secret_value().strip()
+    if not (written.isascii() and written.isprintable()):
+        raise ValueError("it holds a full-width or other unusual character, so copy it again")
+    return SecretStr(written)
+
+
 class Settings(BaseSettings):
-    model_config = SettingsConfigDict(env_prefix="AYUMI_", env_ignore_empty=True, frozen=True)
+    model_config = SettingsConfigDict(
+        env_prefix="AYUMI_", env_ignore_empty=True, str_strip_whitespace=True, frozen=True
+    )
 
     data_dir: Path = Field(default_factory=lambda: platformdirs.user_data_path("ayumi", appauthor=False))
     database_url: SecretStr | None = None
@@ -23,8 +43,12 @@ class Settings(BaseSettings):
     model_schema: Literal["native", "prompt", "both"] | None = None
     model_thinking: Literal["separate", "inline"] | None = None
     model_context: int | None = Field(default=None, ge=512)
-    openai_api_key: SecretStr | None = Field(default=None, validation_alias="OPENAI_API_KEY")
-    openai_base_url: str | None = Field(default=None, validation_alias="OPENAI_BASE_URL", pattern=r"^https?://")
+    openai_api_key: Annotated[SecretStr, AfterValidator(_key)] | None = Field(
+        default=None, validation_alias="OPENAI_API_KEY"
+    )
+    openai_base_url: Annotated[str, AfterValidator(_api_address)] | None = Field(
+        default=None, validation_alias="OPENAI_BASE_URL"
+    )
     planning: Literal["auto", "always"] = "auto"
     agents_dir: Path | None = None
     skills_dir: Path | None = None
@@ -59,7 +83,10 @@ def read_settings() -> Settings:
     try:
         return Settings()
     except ValidationError as error:
-        problem = error.errors()[0]
-        name = str(problem["loc"][0])
-        variable = name if name.isupper() else f"AYUMI_{name.upper()}"
-        raise AyumiError("config", f"{variable} is not valid: {problem['msg']}.") from None
+        raise AyumiError("config", " ".join(map(_described, error.errors()))) from None
+
+
+def _described(problem: ErrorDetails) -> str:
+    name = str(problem["loc"][0])
+    variable = name if name.isupper() else f"AYUMI_{name.upper()}"
+    return f"{variable} is not valid: {problem['msg'].removeprefix('Value error, ')}."

@@ -8,6 +8,7 @@ go_on: 続けるときは、次の質問に答えてください。
 gone: このチャットで進めていた自己分析の記録が見つかりません。削除された可能性があります。
 restarted: 最初から新しく始めます。いまのメッセージは記録していません。
 attachment_refused: 画像・音声・ファイルは読み取れないため、いまのメッセージは記録していません。伝えたいことを、文字だけで送ってください。
+text_only: 画像・音声・ファイルは読み取れません。文字だけで送ってください。 (Only text is supported.)
 attachment_unread: ※ 画像・音声・ファイルは読み取れないため、文字の部分だけを読みました。
 # For an agent, in its history.
 attachment_left_out: "[An image, audio or file was left out here.]"

@@ -23,7 +23,10 @@ from graphs.self_analysis.schemas import Step
 
 COACH = "self-analysis"
 
-_REOPEN = re.compile(r"「?ステップ ?([1-6]) ?を(?:直|なお)す」?。?")
+_REOPEN = re.compile(
+    r"「?ステップ ?([1-6]) ?を"
+    r"(?:(?:直|なお)(?:す|したい|して|します)|修正(?:する|したい|して)?)(?:です|ください)?」?[。!]?"
+)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -129,7 +132,7 @@ class Conversation:
 
     async def _run(self, input: Json, deps: Deps) -> Json:
         if self.history.needs_attachment:
-            raise AyumiError("input_schema", "Only text is supported. Send the message without images, audio or files.")
+            raise AyumiError("input_schema", fixed_text("text_only"))
         if self.on_text is None:
             return await self.agent.ainvoke(input, deps=deps)
         output: Json = {}

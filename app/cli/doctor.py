@@ -48,9 +48,12 @@ async def _examine() -> AsyncIterator["Finding"]:
     from app.doctor.model import check_model
     from app.doctor.storage import check_database, check_folder
     from app.doctor.terms import check_terms
+    from app.doctor.variables import check_variables
     from app.settings import read_settings
     from graphs.core.errors import AyumiError
 
+    for finding in check_variables():
+        yield finding
     try:
         settings = read_settings()
     except AyumiError as error:

@@ -56,7 +56,7 @@ def database_url(given: str | SecretStr | None, data_dir: Path) -> URL:
     except (exc.ArgumentError, ValueError):
         url = None
     if url is None or url.get_backend_name() != "sqlite":
-        forms = "sqlite:///path/to/ayumi.db or postgresql://user:password@host/name"
+        forms = "sqlite:///path/to/ayumi.db or postgresql://user@host/name, with any password after user and a colon"
         raise AyumiError("config", f"AYUMI_DATABASE_URL must look like {forms}.")
     if url.database:
         try:

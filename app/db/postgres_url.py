@@ -71,7 +71,9 @@ def _split(address: str) -> dict[str, str]:
     for form in _FORMS:
         if match := form.fullmatch(address):
             return {name: text for name, text in match.groupdict().items() if text}
-    raise _refusal("must look like postgresql://user:password@host:5432/name?parameter=value.")
+    raise _refusal(
+        "must look like postgresql://user@host:5432/name?parameter=value, with any password after user and a colon."
+    )
 
 
 def _decode(text: str) -> str:

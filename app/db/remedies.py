@@ -23,6 +23,7 @@ _REMEDIES = {
     r"does not support SSL": "Turn on TLS at the server, or lower sslmode in AYUMI_DATABASE_URL.",
     r"pg_hba\.conf": "Allow this machine and user at the server, or add sslmode=require to AYUMI_DATABASE_URL.",
     r"permission denied for|no schema has been selected": "Make the user the owner of the database and its schema.",
+    r"has no equivalent in encoding": "Restore the database into one whose encoding is UTF8.",
     r"read-only|hot standby": "Point AYUMI_DATABASE_URL at the primary server.",
     r"invalid \w+ value|bad value for|invalid port": "Correct that parameter in AYUMI_DATABASE_URL.",
 }

@@ -10,11 +10,12 @@ import prompts
 from app.doctor.context import AMPLE, Context, measure_context
 from app.doctor.findings import Finding
 from app.doctor.probes import first_reply, try_schema, try_tools
-from app.models import MAX_TOKENS, configured_model, model_name, named_model, own_server
+from app.models import configured_model, model_name, named_model, own_server
 from app.settings import Settings
 from graphs.core.deps import Deps
 from graphs.core.errors import AyumiError, ModelFaultError
 from graphs.core.model.abilities import abilities_of
+from graphs.core.model.fitting import reply_room
 from graphs.core.model.reading import answer_in
 from graphs.self_analysis.coach import Coach
 from graphs.self_analysis.graph import build_graph
@@ -35,7 +36,8 @@ async def check_model(settings: Settings) -> AsyncIterator[Finding]:
         return
     if not own_server(settings) and (model.profile or {}).get("status") == "deprecated":
         yield Finding("mend", "Model", f"{model_name(settings)} is being retired. Change AYUMI_MODEL.")
-    checks = {"Reply": _reply, "Schemas": _schemas, "Tools": _tools, "Context": _context, "Coach": _coach}
+    yield Finding("ok", "Model", f"Trying {model_name(settings)} at {_address(settings)}.")
+    checks = {"Reply": _reply, "Context": _context, "Schemas": _schemas, "Tools": _tools, "Coach": _coach}
     for subject, check in checks.items():
         try:
             yield (finding := await check(settings, named_model(model_name(settings), settings)))
@@ -50,7 +52,7 @@ async def check_model(settings: Settings) -> AsyncIterator[Finding]:
 async def _reply(settings: Settings, model: BaseChatModel) -> Finding:
     started = time.monotonic()
     reply = await first_reply(settings)
-    text = f"{model_name(settings)} answered in {time.monotonic() - started:.1f} s."
+    text = f"It answered in {time.monotonic() - started:.1f} s."
     if answer_in(reply) != reply.text:
         is_wrong = settings.model_thinking == "separate"
         text += " Its thinking is in its text."
@@ -65,8 +67,10 @@ async def _tools(settings: Settings, model: BaseChatModel) -> Finding:
         cause = alone.cause or "The model did not call the tool that it was asked to."
         text = f"{cause} Until it calls tools, the coach works, but specialists, supervisors and skills do not."
         return Finding("warning" if declared == "none" else "mend", "Tools", text, {"AYUMI_MODEL_TOOLS": "none"})
+    if declared == "none":
+        return Finding("mend", "Tools", "They work, but are declared not to.", {"AYUMI_MODEL_TOOLS": "apart"})
     if abilities_of(model).schema == "prompt":
-        return Finding("ok", "Tools", "They work.", {"AYUMI_MODEL_TOOLS": "together"} if declared == "none" else {})
+        return Finding("ok", "Tools", "They work.")
     together = await try_tools(settings, with_schema=True)
     if together.outcome == "works":
         return Finding("ok", "Tools", "They work, beside a schema too.", {"AYUMI_MODEL_TOOLS": "together"})
@@ -96,13 +100,16 @@ async def _context(settings: Settings, model: BaseChatModel) -> Finding:
         return Finding("ok", "Context", f"{declared:,} tokens, by the provider's own account.")
     brief = named_model(model_name(settings), settings.model_copy(update={"model_max_tokens": 16}), retries=0)
     try:
-        context = await measure_context(brief, settings.model_context or AMPLE)
+        context = await measure_context(brief, max(settings.model_context or 0, AMPLE))
     except ModelFaultError as error:
         text = f"It could not be measured. {error.remedy} Or set AYUMI_MODEL_CONTEXT from the server's own settings."
         return Finding("warning", "Context", text)
     if not context.counts_tokens and not context.is_limit:
         text = "The server does not count tokens, so what it drops cannot be seen. Set AYUMI_MODEL_CONTEXT to its size."
         return Finding("ok" if settings.model_context else "warning", "Context", text)
+    if settings.model_context and settings.model_context < context.tokens:
+        text = f"The server takes {context.tokens:,} tokens or more, and only {settings.model_context:,} are declared."
+        return Finding("warning", "Context", text, {"AYUMI_MODEL_CONTEXT": context.tokens})
     if not context.is_limit:
         return Finding("ok", "Context", f"At least {context.tokens:,} tokens.")
     return _limited(context, settings)
@@ -114,9 +121,10 @@ def _limited(context: Context, settings: Settings) -> Finding:
     if context.tokens < COMFORTABLE:
         text += f" Give it {COMFORTABLE:,} or more (for Ollama, with OLLAMA_CONTEXT_LENGTH), then run this again."
     wanted: dict[str, str | int] = {"AYUMI_MODEL_CONTEXT": context.tokens}
-    if (settings.model_max_tokens or MAX_TOKENS) > context.tokens // 4:
-        wanted["AYUMI_MODEL_MAX_TOKENS"] = context.tokens // 4
-    if context.drops_silently or context.tokens < COACH_NEEDS or settings.model_context:
+    if (settings.model_max_tokens or 0) > context.tokens // 2:
+        wanted["AYUMI_MODEL_MAX_TOKENS"] = reply_room(context.tokens)
+    matters = context.drops_silently or settings.model_context or context.tokens < COMFORTABLE
+    if context.tokens < COACH_NEEDS or (matters and settings.model_context != context.tokens):
         return Finding("mend", "Context", text, wanted)
     return Finding("warning" if context.tokens < COMFORTABLE else "ok", "Context", text, wanted)
 
@@ -138,6 +146,10 @@ async def _coach(settings: Settings, model: BaseChatModel) -> Finding:
     if 2 * seconds > settings.model_timeout:  # Later turns are longer.
         return Finding("warning", "Coach", text, {"AYUMI_MODEL_TIMEOUT": math.ceil(seconds / 10) * 40})
     return Finding("ok", "Coach", text)
+
+
+def _address(settings: Settings) -> str:
+    return (settings.openai_base_url or "its provider").partition("?")[0]
 
 
 def _for_timeout(settings: Settings) -> dict[str, str | int]:

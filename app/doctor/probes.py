@@ -6,7 +6,7 @@ from typing import Any, Literal
 from langchain_core.messages import AIMessage, HumanMessage, ToolMessage
 from langchain_core.tools import tool
 
-from app.models import model_name, named_model
+from app.models import model_name, named_model, own_server
 from app.settings import Settings
 from graphs.core.contract import closed_object
 from graphs.core.deps import Deps
@@ -41,7 +41,9 @@ def todays_password() -> str:
 
 
 async def first_reply(settings: Settings) -> AIMessage:
-    state = await ToolLoop().run({"messages": [HumanMessage("Say OK.")]}, _exchange(settings, {}))
+    """With a limit that fits the smallest context, which has yet to be measured."""
+    limit = {"model_max_tokens": 1_024} if own_server(settings) else {}
+    state = await ToolLoop().run({"messages": [HumanMessage("Say OK.")]}, _exchange(settings, limit))
     reply: AIMessage = state["messages"][-1]
     return reply
 

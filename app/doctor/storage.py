@@ -34,6 +34,8 @@ async def check_database(settings: Settings) -> Finding:
         async with open_database(settings) as database:
             if database.is_sqlite and (await database.execute(text("PRAGMA quick_check(1)"))).scalar() != "ok":
                 return Finding("mend", "Database", f"{database.name} is damaged. Restore it from a backup.")
+            if not database.is_sqlite and (await database.execute(text("SHOW server_encoding"))).scalar() != "UTF8":
+                return Finding("mend", "Database", "It cannot store every character. Restore it into one in UTF8.")
     except AyumiError as error:
         return Finding("mend", "Database", error.message)
     return Finding("ok", "Database", f"{database.name} answers, and its tables are up to date.")

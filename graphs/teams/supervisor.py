@@ -166,8 +166,8 @@ class _Leading(Delegating):
         try:
             with collecting() as record:
                 return await super().awrap_model_call(request, handler)
-        except UnusableReplyError as error:
-            if error.flaw != "still_calling":
+        except UnusableReplyError:
+            if self.calls_left(state):
                 raise
             return ExtendedModelResponse(_stopping(state, "max_calls"), Command(update={"record": record}))
 

@@ -19,6 +19,7 @@ FORMS = [
     "\n<think>\n{}\n</think>{}",
     "{}\n</think>\n\n{}",
     "{}</think>{}",
+    "```json\n{}\n</think>\n\n{}",
     "<thought>{}</thought>{}",
     "[THINK]{}[/THINK]{}",
     "<|channel>thought\n{}<channel|>{}",
@@ -77,11 +78,29 @@ async def test_an_answer_is_passed_on_while_it_is_written(model, declared, setti
         "```html\n<think>a</think>\n```",
         'Split at "</think>" and keep the rest.',
         '{"code": "a </think> b"}',
+        'Here it is: {"code": "a </think> b"}',
+        "Qwen starts with <think> and then answers.",
+        "```html\n<think>\na\n</think>\n```",
         "  indented < 3 [ok]\n",
+        "<verdict>Yes</verdict><reasoning>It adds up.</reasoning>",
     ],
 )
 def test_text_about_the_tags_is_left_alone(text):
     assert without_thinking(text) == text
+
+
+@pytest.mark.parametrize(
+    ("text", "answer"),
+    [
+        ('Maybe ten.</think>"Twelve."', '"Twelve."'),
+        ("```py\nten\n</think>\n```py\ntwelve\n```", "```py\ntwelve\n```"),
+        ("Twelve, <think>or ten?</think>I counted.", "Twelve, I counted."),
+    ],
+)
+async def test_its_end_is_found_among_quotes_and_fences(model, deps, text, answer):
+    model.script(Says(text), Says(text))
+    assert await ModelAgent("Count.").ainvoke({}, deps=deps) == {"message": answer}
+    assert shown(await events(ModelAgent("Count."), {}, deps=deps)) == answer
 
 
 @given(st.sampled_from([*THINKING_TAGS.items()]), st.text('a 考{}"\n'), st.text("b答 \n").map(lambda t: f"b{t}"))
@@ -93,6 +112,12 @@ def test_whatever_was_thought_only_the_answer_is_left(tags, thought, answer):
 def test_structured_values_keep_every_character(values):
     values = {name.replace("\0", ""): value for name, value in values.items()}
     assert parse_object(f"Here {{it}} is:\n```json\n{json.dumps(values)}\n```") == values
+
+
+@pytest.mark.parametrize("text", ["推論は</think>で終わります。", "<reasoning>It adds up.</reasoning> Yes."])
+async def test_where_thinking_is_separate_the_text_is_the_answer(model, declared, text):
+    model.script(Says(text))
+    assert await ModelAgent("Say.").ainvoke({}, deps=declared(model_thinking="separate")) == {"message": text}
 
 
 async def test_code_keeps_its_white_space(model, deps):

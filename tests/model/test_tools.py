@@ -14,7 +14,7 @@ from graphs.teams import FunctionAgent, ModelAgent, Supervisor
 from tests.model.conftest import both_ways, shelf
 from tests.support import servers
 from tests.support.model import Fails, Says, calls_tool, reply
-from tests.support.streams import streamed
+from tests.support.streams import events, streamed, texts
 
 ASKING = {"message": "How many?"}
 STOCK = {"type": "object", "properties": {"stock": {"type": "string"}}, "required": ["stock"]}
@@ -112,8 +112,7 @@ UNUSABLE = {
     "empty": (Says(" \n"), "empty"),
     "only thinking": (Says("<think>Twelve?</think>"), "empty"),
     "no choices": (Says(body={"choices": []}), "empty"),
-    "a call as text": (Says('<tool_call>{"name": "shelf read_resource"}</tool_call>'), "parser"),
-    "a call as JSON": (Says('{"name": "shelf read_resource", "parameters": {}}'), "parser"),
+    "a call as markup": (Says("<tool_call><function=shelf><function=read_resource></tool_call>"), "parser"),
 }
 
 
@@ -125,6 +124,46 @@ async def test_an_unusable_reply_gets_one_more_try_and_then_fails(model, deps, w
     assert [message["role"] for message in model.requests[1]["messages"]] == ["system", "user"]
     with pytest.raises(AyumiError, match=cause):
         await run(worker, ASKING, deps=deps)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        '[{"arguments": {}, "name": "shelf"}]',
+        '<tool_call>\n{"name": "shelf", "arguments": {}}\n</tool_call>',
+        '<think>Look.</think>```json\n{"name": "shelf", "parameters": {}}\n```',
+    ],
+)
+async def test_a_reply_that_is_nothing_but_a_written_call_is_carried_out(model, deps, text):
+    model.script(Says(text), Says("12."))
+    sent = await events(ModelAgent("Count.", skills=[shelf]), {}, deps=deps)
+    assert ("".join(piece["message"] for piece in texts(sent)), servers.results_in(model.requests[-1])) == (
+        "12.",
+        ["12 loaves"],
+    )
+
+
+async def test_an_answer_may_speak_of_tool_calls(model, deps):
+    model.script(Says(text := "The shelf parser looks for <tool_call> in a reply."))
+    assert await ModelAgent("Explain.", skills=[shelf]).ainvoke({}, deps=deps) == {"message": text}
+
+
+@pytest.mark.parametrize("text", ["[shelf(day=1)]", 'Let me see.\n```\n{"name": "shelf", "parameters": {}}\n```'])
+async def test_a_less_plain_one_is_never_taken_for_the_answer(model, deps, text):
+    model.script(Says(text), Says(text))
+    with pytest.raises(AyumiError, match="parser"):
+        await ModelAgent("Count.", skills=[shelf]).ainvoke({}, deps=deps)
+
+
+async def test_a_stream_that_breaks_off_is_no_answer(model, deps):
+    model.script(Says("The total is 12", finish=None, body={"usage": None}))
+    with pytest.raises(AyumiError, match="IncompleteStreamError"):
+        await streamed(ModelAgent("Count."), {}, deps=deps)
+
+
+async def test_of_two_objects_neither_is_taken(model, deps):
+    model.script(Says('Form: {"stock": "example"}\nAnswer: {"stock": "12"}'), Says('{"stock": "12"}'))
+    assert await ModelAgent("Count.", output_schema=STOCK).ainvoke({}, deps=deps) == {"stock": "12"}
 
 
 async def test_a_required_call_is_required_even_where_tool_choice_is_ignored(model, deps):
@@ -191,6 +230,12 @@ async def test_a_supervisors_calls_in_one_reply_go_in_turn_and_stop_at_its_limit
     output = await Supervisor([member], max_calls=2).ainvoke(ASKING, deps=deps)
     assert output == {"n": 2, "message": '{"n": 2}', "stopped": "max_calls"}
     assert servers.results_in(model.requests[-1])[-1].startswith("Not called")
+
+
+async def test_a_supervisor_with_nothing_to_add_at_its_limit_gives_the_last_result(model, deps):
+    model.script(calls_tool("shelf"), Says(""), Says(""))
+    output = await Supervisor([shelf], max_calls=1).ainvoke(ASKING, deps=deps)
+    assert output == {"message": "12 loaves", "stopped": "max_calls"}
 
 
 async def test_ollama_is_sent_the_limit_that_it_reads_and_azure_the_one_that_it_takes(model, deps):

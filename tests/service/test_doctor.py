@@ -30,7 +30,8 @@ def llama_cpp(request):
 
 SERVERS = {
     "healthy": (servers.healthy, [], {"TOOLS": "together"}),
-    "vLLM": (servers.vllm, [], {"TOOLS": "apart", "CONTEXT": "8192", "MAX_TOKENS": "2048"}),
+    "vLLM": (servers.vllm, [], {"TOOLS": "apart", "CONTEXT": "8192"}),
+    "a small vLLM": (partial(servers.vllm, context=4_096), ["Context"], {"CONTEXT": "4096"}),
     "llama.cpp": (llama_cpp, [], {"CONTEXT": "12000"}),
     "Ollama": (servers.ollama, ["Context"], {"CONTEXT": "4096"}),
     "a larger Ollama": (partial(servers.ollama, context=16_384), ["Context"], {"CONTEXT": "16384"}),
@@ -59,6 +60,33 @@ def test_a_model_that_does_not_answer_is_named_with_its_cause(model, failure, ca
     model.script(failure)
     result = doctor()
     assert (result.mend, cause in result.stdout) == (["Reply"], True)
+
+
+def test_a_declaration_that_the_server_has_outgrown_is_noticed(model):
+    model.otherwise = servers.healthy
+    result = doctor(AYUMI_MODEL_CONTEXT="4096", AYUMI_MODEL_TOOLS="none", AYUMI_MODLE="x")
+    assert (result.mend, result.settings["AYUMI_MODEL_CONTEXT"]) == (["Tools"], "32768")
+    assert "Did you mean AYUMI_MODEL?" in result.stdout
+
+
+@pytest.mark.parametrize(
+    ("name", "value"),
+    [
+        ("OPENAI_BASE_URL", "http://127.0.0.1:80l/v1"),
+        ("OPENAI_BASE_URL", '"http://127.0.0.1/v1"'),
+        ("OPENAI_BASE_URL", "http://127.0.0.1/v1/chat/completions"),
+        ("OPENAI_API_KEY", "ｓｋ-1"),
+    ],
+)
+def test_a_slip_in_a_setting_is_named(model, name, value):
+    result = doctor(**{name: value})
+    assert (result.mend, f"{name} is not valid" in result.stdout) == (["Settings"], True)
+
+
+def test_stray_spaces_and_a_query_in_the_address_do_no_harm(model):
+    model.otherwise = servers.healthy
+    assert doctor(OPENAI_BASE_URL=f"{model.url}?api-version=1 ", AYUMI_MODEL="m ", OPENAI_API_KEY="sk-1　").mend == []
+    assert (model.paths[0], model.requests[0]["model"]) == ("/v1/chat/completions?api-version=1", "m")
 
 
 def test_each_broken_part_is_reported(tmp_path):

@@ -52,7 +52,7 @@ def healthy(request):
 
 def vllm(request, context=8_192):
     """A `response_format` is a grammar, under which no tool can be called."""
-    if tokens_in(request["messages"]) > context:
+    if tokens_in(request["messages"]) + request["max_tokens"] > context:
         error = {"message": f"The maximum context length is {context} tokens.", "type": "BadRequestError", "code": 400}
         return Fails(400, body={"error": error})
     return healthy(request | {"tools": []} if "response_format" in request else request)

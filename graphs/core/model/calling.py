@@ -12,10 +12,11 @@ from langchain_core.messages import AIMessage, BaseMessage
 from langchain_core.runnables.config import ensure_config, merge_configs, var_child_runnable_config
 from langgraph.errors import GraphBubbleUp
 
-from graphs.core.model.abilities import name_of
-from graphs.core.model.exchange import Exchange, Handler, Middleware, Request, Response, reply_in
+from graphs.core.model.abilities import abilities_of, name_of
+from graphs.core.model.exchange import Exchange, Handler, Middleware, Request, Response, offered_names, reply_in
 from graphs.core.model.sorting import check_stop, explained, stop_reason
 from graphs.core.model.streaming import LiveAnswer
+from graphs.core.model.wire import THINKS_APART
 from graphs.core.record import Call, recording
 from graphs.core.scope import Json
 
@@ -25,7 +26,7 @@ class Calling(Middleware):
         deps = request.runtime.context.deps
         if deps.gate:
             await deps.gate()
-        with recording(name_of(request.model), "model") as call, _streaming(request):
+        with recording(name_of(request.model), "model") as call, _streaming(request) as live:
             try:
                 response = await handler(request)
             except GraphBubbleUp:
@@ -33,10 +34,14 @@ class Calling(Middleware):
             except Exception as error:  # noqa: BLE001 - a provider may raise anything, and may quote the prompt in it
                 raise explained(error, with_tools=bool(request.tools)) from None
             reply = reply_in(response)
+            if abilities_of(request.model).thinking == "separate":
+                reply.response_metadata[THINKS_APART] = True
             _note(call, reply)
             if deps.trace_content:
                 call["content"] = {"input": [*map(_parts, request.messages)], "output": [_parts(reply)]}
             check_stop(reply)
+            if live:
+                live.finish(reply)
         return response
 
 
@@ -54,19 +59,18 @@ class RecordingTools(Middleware):
 
 
 @contextmanager
-def _streaming(request: Request) -> Iterator[None]:
+def _streaming(request: Request) -> Iterator[LiveAnswer | None]:
     """The loop invokes the model, which streams because of who is listening."""
     on_text = request.runtime.context.on_text
     if on_text is None:
-        yield
+        yield None
         return
-    with closing(LiveAnswer(request.model, on_text)) as answer:
+    with closing(LiveAnswer(request.model, offered_names(request), on_text)) as answer:
         token = var_child_runnable_config.set(merge_configs(ensure_config(), {"callbacks": [answer]}))
         try:
-            yield
+            yield answer
         finally:
             var_child_runnable_config.reset(token)
-        answer.finish()
 
 
 def _note(call: Call, reply: AIMessage) -> None:

@@ -1,7 +1,5 @@
 """Holding a reply to what was asked for. An unusable one gets one more try, and then fails."""
 
-import re
-
 from langchain.agents.middleware import ModelResponse
 from langchain_core.messages import AIMessage, AnyMessage, HumanMessage
 
@@ -9,17 +7,12 @@ import prompts
 from graphs.core.contract import Schema
 from graphs.core.errors import AyumiError
 from graphs.core.model.abilities import abilities_of
-from graphs.core.model.exchange import Handler, Middleware, Request, Response, reply_in
+from graphs.core.model.exchange import Handler, Middleware, Request, Response, offered_names, reply_in
 from graphs.core.model.faults import UnusableReplyError
 from graphs.core.model.reading import answer_in, parse_object
 from graphs.core.model.shaping import with_instruction, with_schema, with_schema_in_prompt, without_tools
 from graphs.core.model.wire import new_call_id
-
-# How a tool call starts in the models' own formats, which a server with no parser for them passes on as text.
-_CALL_AS_TEXT = re.compile(
-    r"(?<!`)(?:<[|｜]?(?:\w+[:｜])?(?:tool|function)[_▁]call|<function=|<\|python_tag\||\[TOOL_CALLS\]"
-    r'|\A(?:```\w*\s*)?\[?\s*\{[^{}]{0,200}"(?:arguments|parameters)"\s*:)'
-)
+from graphs.core.model.written_calls import calls_in, has_call
 
 
 class Checking(Middleware):
@@ -59,7 +52,9 @@ class Checking(Middleware):
         text = answer_in(reply).strip()
         if not text:
             raise UnusableReplyError("empty")
-        if _CALL_AS_TEXT.search(text) and any(name in text for name in _offered(request)):
+        if calls := calls_in(text, offered_names(request)):
+            return reply.model_copy(update={"content": "", "tool_calls": calls})
+        if has_call(text, offered_names(request)):
             raise UnusableReplyError("call_as_text")
         if request.tool_choice:  # Ollama ignores it.
             raise UnusableReplyError("no_call")
@@ -92,10 +87,6 @@ def _fits(reply: AIMessage, schema: Schema) -> bool:
     except AyumiError:
         return False
     return True
-
-
-def _offered(request: Request) -> list[str]:
-    return [tool["function"]["name"] for tool in request.tools if isinstance(tool, dict)]
 
 
 def _identified(reply: AIMessage, request: Request) -> AIMessage:

@@ -46,3 +46,7 @@ def reply_in(response: Response) -> AIMessage:
     reply = response.result[0]
     assert isinstance(reply, AIMessage)
     return reply
+
+
+def offered_names(request: Request) -> list[str]:
+    return [tool["function"]["name"] for tool in request.tools if isinstance(tool, dict)]

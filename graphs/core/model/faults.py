@@ -12,7 +12,10 @@ _REMEDIES: dict[Fault, str] = {
     "busy": "The model's server is at its rate limit, or overloaded. Wait a little, then try again.",
     "quota": "The quota or credit at the model's provider is used up. Check the account's billing and limits.",
     "key": "The model's server rejected the key. Check the provider's own variable, or OPENAI_API_KEY.",
-    "unknown_model": "The model was not found, or has been retired. Check AYUMI_MODEL and OPENAI_BASE_URL.",
+    "unknown_model": (
+        "The model was not found, or has been retired. Check AYUMI_MODEL, and OPENAI_BASE_URL, which usually "
+        "ends in /v1."
+    ),
     "overflow": (
         "The text does not fit the model's context. Send less, or give the server a larger context and set "
         "AYUMI_MODEL_CONTEXT. On some servers AYUMI_MODEL_MAX_TOKENS counts against it too."
@@ -35,7 +38,7 @@ _REMEDIES: dict[Fault, str] = {
     "failed": "The model's server failed, and its log may say why. Try again later.",
     "unreadable": (
         "The model's client could not make the call, or read its reply. Check that OPENAI_BASE_URL is the API's own "
-        "address, which usually ends in /v1, and check the agent's options."
+        "address, which usually ends in /v1, that no web filter is in the way, and the agent's options."
     ),
     "bad_reply": "The model's reply was not what was asked for. Try again, or use a more capable model.",
 }

@@ -14,8 +14,6 @@ from graphs.core.text import as_text, bounded
 
 OLLAMA_CONTEXT = 4_096
 """Its default, and the least that servers commonly give."""
-REPLY_SHARE = 0.25
-"""How much of a small context is kept for the reply."""
 SHORTEST_RESULT = 200
 
 _AT_LEAST_A_TOKEN = regex.compile(r"[A-Za-z]+|\d+|[!-/:-@\[-`{-~]+|[^\0-\x7f]{1,4}")
@@ -30,6 +28,11 @@ class Fitting(Middleware):
             log.warning("The model's server read only part of a prompt. Run `ayumi doctor` for its context size.")
             return await handler(_fitted(request, context))
         return response
+
+
+def reply_room(context: int) -> int:
+    """How much of a small context is kept for the reply."""
+    return context // 4
 
 
 def estimate_tokens(text: str) -> int:
@@ -53,7 +56,7 @@ def _context_if_cut(request: Request, reply: AIMessage) -> int | None:
 
 def _fitted(request: Request, context: int) -> Request:
     """The instructions and the request always stay."""
-    room = context - min(int(context * REPLY_SHARE), OLLAMA_CONTEXT)
+    room = context - min(reply_room(context), OLLAMA_CONTEXT)
     for messages in _ever_shorter(request):
         fitted = request.override(messages=messages)
         if (size := estimate_tokens(_text_of(fitted))) <= room:

@@ -3,6 +3,7 @@
 from collections.abc import AsyncIterator, Sequence
 from typing import Any
 
+from langchain_core.exceptions import IncompleteStreamError
 from langchain_core.language_models import BaseChatModel, LanguageModelInput
 from langchain_core.messages import AIMessage, AIMessageChunk
 from langchain_core.messages.tool import tool_call_chunk
@@ -114,6 +115,7 @@ class OpenAIChat(ChatOpenAI):
 
     async def _astream(self, *args: Any, **options: Any) -> AsyncIterator[ChatGenerationChunk]:
         deltas = Deltas()
+        has_ended = self._use_responses_api(options)  # There LangChain checks it.
         async for chunk in super()._astream(*args, **options):
             choice = chunk.message.additional_kwargs.pop(_CHOICE, {})
             deltas.add(choice.get("delta") or {})
@@ -121,7 +123,11 @@ class OpenAIChat(ChatOpenAI):
                 chunk.message.response_metadata[THINKS_APART] = True
             if choice.get("finish_reason") and choice.get(FILTER_RESULTS):
                 chunk.message.response_metadata[FILTER_RESULTS] = choice[FILTER_RESULTS]
+            # Not every server gives a stop reason, but the count of tokens also comes last.
+            has_ended = has_ended or bool(choice.get("finish_reason") or getattr(chunk.message, "usage_metadata", None))
             yield chunk
+        if not has_ended:
+            raise IncompleteStreamError
         if deltas.calls or deltas.message.get("refusal"):
             yield ChatGenerationChunk(message=_last_chunk(deltas))
 

@@ -39,7 +39,8 @@ _BAD_OUTPUT: dict[Flaw, str] = {
 }
 # Some servers have no code for these. Their words choose a message, and never what a server is taken to do.
 _WORDS: dict[Fault, str] = {
-    "overflow": r"context (length|size|window)|(prompt|input)( is)? too long|input token count|maximum prompt length",
+    "overflow": r"context (length|size|window)|(prompt|input)( is)? too long|input token count|(prompt|input) length"
+    r"|length of the messages|model token limit",
     "quota": r"credit balance is too low|insufficient balance|'quotaId': '\w*PerDay",
     "filtered": r"violating our usage polic|ContentPolicyViolation|'flagged_input'",
     "unknown_model": r"invalid model name|not a valid model|model not exist",
@@ -67,6 +68,7 @@ _CLASSES: dict[Fault, tuple[type[Exception], ...]] = {
 }
 # A LangChain model with no tools, or no `response_format`, raises one of the last two.
 _REJECTIONS = (exceptions.ModelInvalidRequestError, NotImplementedError, TypeError)
+_CLIENTS_OWN = (ValueError, LookupError, AttributeError)
 _STOP_KEYS = ("finish_reason", "stop_reason", "stopReason", "done_reason")
 # Of a failure in a stream of the Responses API, LangChain keeps only the text.
 _PRINTED_CODE = re.compile(r"(?<=code=')\w+|^\w+(?=:)")
@@ -105,6 +107,8 @@ def explained(error: Exception, *, with_tools: bool) -> ModelFaultError:
         return UnusableReplyError(flaw)
     if found := _match(_CODES, [*codes, *_PRINTED_CODE.findall(str(error))]) or _by_words(f"{body or error}"):
         return fault(found)
+    if status in (403, 404, 405) and _is_a_page(error):
+        return fault("unreadable", _summary(error, status, codes))
     found = _by_class(error) or _STATUSES.get(status)
     if found is None and (status in (400, 422, 501) or isinstance(error, _REJECTIONS)):
         parameter = next((value for key, value in _fields(body) if key == "param" and _is_identifier(value)), None)
@@ -112,10 +116,14 @@ def explained(error: Exception, *, with_tools: bool) -> ModelFaultError:
     note = "" if found else _summary(error, status, codes)
     if with_tools and status in (404, 500):  # As OpenRouter does, and llama.cpp without --jinja.
         note += " Some servers refuse tools so: run `ayumi doctor` for AYUMI_MODEL_TOOLS."
-    is_from_server = (
-        codes or isinstance(error, exceptions.ModelError) or not isinstance(error, ValueError | LookupError)
-    )
+    is_from_server = codes or isinstance(error, exceptions.ModelError) or not isinstance(error, _CLIENTS_OWN)
     return fault(found or ("failed" if is_from_server else "unreadable"), note.strip())
+
+
+def _is_a_page(error: Exception) -> bool:
+    """As a web server gives for a wrong path, and a school's filter for a blocked site."""
+    headers = getattr(getattr(error, "response", None), "headers", {})
+    return str(headers.get("content-type")).startswith("text/")
 
 
 def _by_class(error: Exception) -> Fault | None:

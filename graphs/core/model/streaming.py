@@ -3,16 +3,18 @@
 import asyncio
 import math
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any, TypeVar
 
 from langchain_core.callbacks import AsyncCallbackHandler
 from langchain_core.language_models import BaseChatModel
+from langchain_core.messages import AIMessage
 
 from graphs.core.model.abilities import abilities_of, name_of
 from graphs.core.model.exchange import log
-from graphs.core.model.reading import ANSWER_TAGS, THINKING_TAGS, without_thinking
+from graphs.core.model.reading import ANSWER_TAGS, THINKING_TAGS, answer_in, without_thinking
 from graphs.core.model.wire import THINKS_APART
+from graphs.core.model.written_calls import calls_in, has_call, may_become_call
 
 T = TypeVar("T")
 UNDECLARED_WAIT_SECONDS = 0.5
@@ -29,7 +31,8 @@ class LiveAnswer(AsyncCallbackHandler):
 
     run_inline = True
 
-    def __init__(self, model: BaseChatModel, on_text: Callable[[str], None]) -> None:
+    def __init__(self, model: BaseChatModel, tools: Sequence[str], on_text: Callable[[str], None]) -> None:
+        self._tools = tools
         self._on_text = on_text
         self._wait = _seconds_to_wait(model)
         self._timer: asyncio.TimerHandle | None = None
@@ -59,9 +62,11 @@ class LiveAnswer(AsyncCallbackHandler):
     def tap_output_iter(self, run_id: object, output: T) -> T:
         return output
 
-    def finish(self) -> None:
-        """The reply is whole."""
-        answer = without_thinking(self._text)
+    def finish(self, reply: AIMessage) -> None:
+        """Pass on what is still held, unless the reply has turned out to be no answer."""
+        answer = answer_in(reply)
+        if reply.tool_calls or has_call(answer, self._tools) or calls_in(answer, self._tools):
+            return
         if not answer.startswith(self._sent.rstrip()):
             log.warning("A model's thinking was streamed before it could be known. Set AYUMI_MODEL_THINKING=inline.")
         self._send(answer)
@@ -77,8 +82,19 @@ class LiveAnswer(AsyncCallbackHandler):
     def _pass_on(self) -> None:
         tail = self._text[-_LONGEST_TAG:]
         ends_in_half_a_tag = any(tail[start:] in _TAG_STARTS for start in range(len(tail)))
-        if not ends_in_half_a_tag:
-            self._send(without_thinking(self._text) if self._has_tags else self._text)
+        answer = without_thinking(self._text, finished=False) if self._has_tags else self._text
+        if not ends_in_half_a_tag and not (self._tools and may_become_call(answer, len(self._sent))):
+            self._send(answer)
+            if self._has_tags:
+                self._drop_finished_thinking(answer)
+
+    def _drop_finished_thinking(self, answer: str) -> None:
+        """So that the whole text is not read again for every piece."""
+        is_plain = answer and self._text.endswith(answer) and not any(tag in answer for tag in _TAGS)
+        if is_plain and not any(tag in self._text for tag in ANSWER_TAGS):
+            self._text = answer
+            self._has_tags = False
+            self._wait = 0
 
     def _send(self, answer: str) -> None:
         if len(answer) > len(self._sent) and answer.startswith(self._sent):

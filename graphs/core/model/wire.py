@@ -14,7 +14,7 @@ ECHO = "echo"
 """In a message's `additional_kwargs`: the server's own fields, which go back to it under the names they came in."""
 FILTER_RESULTS = "content_filter_results"
 THINKS_APART = "thinks_apart"
-"""In a chunk's `response_metadata`: thinking came in a field of its own, so the text holds none."""
+"""In `response_metadata`: thinking comes in a field of its own, so the text does not start in the middle of it."""
 
 _NOT_ECHOED = {"role", "content", "tool_calls", "function_call", "refusal", "annotations", "audio", "name", "channel"}
 _CALL_FIELDS = {"id", "type", "function", "index"}
