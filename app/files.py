@@ -8,9 +8,11 @@ from pathlib import Path
 from typing import Any
 
 from graphs.core.artifacts import write_files
+from graphs.core.decoding import MAX_FILE_BYTES, decode, read_text
 from graphs.core.errors import AyumiError
+from graphs.core.json_data import parse_json
 from graphs.core.scope import Json
-from graphs.core.text import MAX_FILE_BYTES, clean, decode, parse_json, read_text
+from graphs.core.text import clean
 
 
 def read_transcript(path: Path) -> Any:

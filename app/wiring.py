@@ -13,9 +13,9 @@ from app.db.routing import SqlRouting
 from app.db.sessions import SqlSessions
 from app.models import configured_model, named_model
 from app.settings import Settings
+from graphs.core.decoding import read_text
 from graphs.core.deps import Deps
 from graphs.core.record import Call
-from graphs.core.text import read_text
 
 
 @dataclass(frozen=True)

@@ -14,10 +14,11 @@ from graphs.core.agent import Agent
 from graphs.core.deps import Deps
 from graphs.core.errors import AyumiError
 from graphs.core.events import fold
+from graphs.core.json_data import as_text, storable
 from graphs.core.routing import MemoryRouting
 from graphs.core.scope import Json
 from graphs.core.sessions import MemorySessions, Session
-from graphs.core.text import as_text, one_width, storable
+from graphs.core.text import one_width
 from graphs.self_analysis.coach import Coach
 from graphs.self_analysis.schemas import Step
 

@@ -12,9 +12,10 @@ from app.db.keys import Caller
 from app.gateway import Gateway
 from graphs.core.deps import Deps
 from graphs.core.errors import AyumiError
+from graphs.core.json_data import as_text, storable
 from graphs.core.masking import mask
 from graphs.core.scope import Json
-from graphs.core.text import as_text, clean, storable
+from graphs.core.text import clean
 from graphs.teams.delegation import tool_names
 
 _ROUTE = "Says which agent or plan would take a request, and why. Nothing is run."

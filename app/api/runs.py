@@ -18,8 +18,8 @@ from app.runs.limits import limits_of
 from app.runs.store import ENDED, SqlArtifacts, Status
 from app.web.rendering import download
 from graphs.core.errors import AyumiError
+from graphs.core.json_data import storable
 from graphs.core.scope import Json
-from graphs.core.text import storable
 
 POLL_SECONDS = (0.05, 0.5)
 

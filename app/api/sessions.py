@@ -12,9 +12,9 @@ from app.api.callers import CoachOfRequest, CoverOfRequest, SessionId
 from app.api.site import site_of
 from app.reports.formats import FORMATS, steps_json
 from app.web.rendering import download
+from graphs.core.json_data import as_text, clean_all
 from graphs.core.scope import Json
 from graphs.core.sessions import Session
-from graphs.core.text import as_text, clean_all
 from graphs.self_analysis.fields import dotted
 from graphs.self_analysis.graph import Mode
 from graphs.self_analysis.history import MAX_MESSAGE_LENGTH, limited

@@ -19,10 +19,11 @@ from graphs.core.agent import Agent
 from graphs.core.deps import Approval, Deps
 from graphs.core.errors import AyumiError
 from graphs.core.events import fold
+from graphs.core.json_data import as_text, storable
 from graphs.core.masking import mask
 from graphs.core.record import Call
 from graphs.core.scope import Json
-from graphs.core.text import as_text, clean, storable
+from graphs.core.text import clean
 from graphs.teams import ModelAgent, TeamAgent
 from graphs.teams.graph_agent import GraphAgent
 

@@ -16,8 +16,9 @@ from app.db.keys import Caller, digest
 from app.db.tables import ApiKey, Run, RunArtifact, RunEvent
 from app.runs.queue import Queue
 from graphs.core.errors import AyumiError
+from graphs.core.json_data import as_text
 from graphs.core.scope import Json
-from graphs.core.text import as_text, clean
+from graphs.core.text import clean
 
 Status = Literal["queued", "running", "waiting", "succeeded", "failed", "cancelled"]
 ENDED = ("succeeded", "failed", "cancelled")

@@ -7,8 +7,9 @@ import zipfile
 from itertools import islice, pairwise
 from typing import NamedTuple
 
+from graphs.core.decoding import decode
 from graphs.core.errors import AyumiError
-from graphs.core.text import clean, decode, one_width
+from graphs.core.text import clean, one_width
 
 MAX_STUDENTS = 300
 MAX_FILE_BYTES = 2 * 2**20

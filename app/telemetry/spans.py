@@ -3,10 +3,11 @@
 from collections import deque
 from typing import TypedDict
 
+from graphs.core.json_data import as_text
 from graphs.core.masking import mask, mask_all
 from graphs.core.record import Call
 from graphs.core.scope import Json
-from graphs.core.text import as_text, bounded
+from graphs.core.text import bounded
 
 MAX_SPANS = 2_000
 MAX_CONTENT_LENGTH = 50_000

@@ -18,9 +18,9 @@ from graphs.core.deps import Deps
 from graphs.core.errors import AyumiError
 from graphs.core.events import Stream
 from graphs.core.frame import Frame, current_frame
+from graphs.core.json_data import as_text
 from graphs.core.record import Call, CallKind, recording
 from graphs.core.scope import Json, Scope
-from graphs.core.text import as_text
 
 
 @dataclass(frozen=True, kw_only=True)

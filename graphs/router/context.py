@@ -11,9 +11,9 @@ from pathlib import Path
 from typing import Any
 
 import prompts
+from graphs.core.decoding import read_text
 from graphs.core.errors import AyumiError
 from graphs.core.routing import Selection
-from graphs.core.text import read_text
 from graphs.router.taught import Taught
 
 _MARKERS = {

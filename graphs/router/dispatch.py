@@ -6,10 +6,10 @@ from collections.abc import Mapping, Sequence
 from graphs.core.agent import Agent
 from graphs.core.errors import AyumiError
 from graphs.core.frame import Frame
+from graphs.core.json_data import as_text
 from graphs.core.record import Call
 from graphs.core.routing import Selection
 from graphs.core.scope import Json
-from graphs.core.text import as_text
 from graphs.router.decision import PlanStep
 from graphs.teams import TeamAgent
 

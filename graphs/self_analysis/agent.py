@@ -5,8 +5,8 @@ from hashlib import sha256
 
 from graphs.core.agent import Agent
 from graphs.core.frame import Frame
+from graphs.core.json_data import as_text
 from graphs.core.scope import Json
-from graphs.core.text import as_text
 from graphs.self_analysis.coach import Coach
 from graphs.self_analysis.graph import CoachGraph, build_graph
 from graphs.self_analysis.history import read_messages

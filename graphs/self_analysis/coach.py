@@ -8,11 +8,12 @@ from typing import Any, NamedTuple
 
 from graphs.core.deps import Deps
 from graphs.core.errors import AyumiError, ModelFaultError
+from graphs.core.json_data import clean_all
 from graphs.core.nesting import without_checkpoints
 from graphs.core.record import recording
 from graphs.core.scope import Json
 from graphs.core.sessions import Change, Message, Session
-from graphs.core.text import MAX_TEXT_LENGTH, clean, clean_all
+from graphs.core.text import MAX_TEXT_LENGTH, clean
 from graphs.self_analysis.cards import card_of, closed, dated, edited, first_open, rated, saving
 from graphs.self_analysis.dialogue import Ask, line
 from graphs.self_analysis.graph import (

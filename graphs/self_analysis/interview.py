@@ -10,13 +10,13 @@ from pydantic import BaseModel, ValidationError
 
 from graphs.core.deps import Deps
 from graphs.core.errors import AyumiError
+from graphs.core.json_data import clean_all
 from graphs.core.model.faults import StoppedReplyError, UnusableReplyError
 from graphs.core.model.loop import ToolLoop
 from graphs.core.model.reading import parse_object
 from graphs.core.record import current_call
 from graphs.core.scope import Json
 from graphs.core.sessions import Note
-from graphs.core.text import clean_all
 from graphs.self_analysis import briefing
 from graphs.self_analysis.briefing import Situation
 from graphs.self_analysis.cards import Card, content, in_year_order, revised, unsaid

@@ -15,12 +15,13 @@ from graphs.core.artifacts import MemoryArtifacts
 from graphs.core.deps import Deps
 from graphs.core.errors import AyumiError
 from graphs.core.frame import Frame
+from graphs.core.json_data import as_text
 from graphs.core.masking import PERSONAL, mask_all
 from graphs.core.model.loop import ToolLoop
 from graphs.core.model.reading import answer_in
 from graphs.core.record import recording
 from graphs.core.scope import Json
-from graphs.core.text import as_text, clean
+from graphs.core.text import clean
 from graphs.skills.manifest import Manifest, manifest_in, read_manifest
 from graphs.skills.resources import Resources
 from graphs.skills.working import DONE, Working, first_request, tool_schemas

@@ -8,8 +8,9 @@ from typing import Any
 
 import yaml
 
+from graphs.core.decoding import read_text
 from graphs.core.errors import AyumiError
-from graphs.core.text import clean, read_text
+from graphs.core.text import clean
 
 MAX_FILE_BYTES = 2**20
 MAX_HEAD_LENGTH = 20_000

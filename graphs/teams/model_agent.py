@@ -16,12 +16,12 @@ from graphs.core.agent import Agent, AgentOptions
 from graphs.core.deps import Deps
 from graphs.core.errors import AyumiError
 from graphs.core.frame import Frame
+from graphs.core.json_data import as_text
 from graphs.core.model.exchange import Exchange
 from graphs.core.model.faults import UnusableReplyError
 from graphs.core.model.loop import ToolLoop
 from graphs.core.model.reading import parse_object
 from graphs.core.scope import Json
-from graphs.core.text import as_text
 from graphs.teams.delegation import tool_names
 from graphs.teams.functions import Member, as_agent
 from graphs.teams.templates import Template

@@ -14,12 +14,13 @@ import prompts
 from graphs.core.agent import Agent, AgentOptions
 from graphs.core.errors import AyumiError
 from graphs.core.frame import Frame
+from graphs.core.json_data import as_text
 from graphs.core.model.faults import UnusableReplyError
 from graphs.core.model.loop import ToolLoop
 from graphs.core.model.reading import answer_in
 from graphs.core.record import Budget, BudgetSpentError, collecting, spending, tokens
 from graphs.core.scope import Json
-from graphs.core.text import as_text, bounded
+from graphs.core.text import bounded
 from graphs.teams.delegation import (
     Action,
     Delegating,

@@ -11,9 +11,9 @@ import yaml
 from jinja2 import meta
 from jinja2.sandbox import ImmutableSandboxedEnvironment
 
+from graphs.core.decoding import read_text
 from graphs.core.errors import AyumiError
 from graphs.core.scope import Json
-from graphs.core.text import read_text
 from graphs.teams.sharing import copied
 
 

@@ -5,8 +5,8 @@ import io
 from dataclasses import dataclass
 from pathlib import Path
 
+from graphs.core.decoding import decode_exactly
 from graphs.core.errors import AyumiError
-from graphs.core.text import decode_exactly
 from graphs.tools.workspace import MAX_FILE_BYTES, Workspace
 
 

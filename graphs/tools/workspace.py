@@ -8,9 +8,9 @@ from typing import Self
 
 from pathspec import GitIgnoreSpec
 
+from graphs.core.decoding import read_text
 from graphs.core.deps import Deps
 from graphs.core.errors import AyumiError
-from graphs.core.text import read_text
 
 MAX_FILE_BYTES = 2**20
 

@@ -7,10 +7,11 @@ import regex
 from langchain_core.messages import AIMessage, AnyMessage, HumanMessage, ToolMessage
 
 import prompts
+from graphs.core.json_data import as_text
 from graphs.core.model.abilities import abilities_of
 from graphs.core.model.exchange import Handler, Middleware, Request, Response, log, reply_in
 from graphs.core.model.faults import fault
-from graphs.core.text import as_text, bounded
+from graphs.core.text import bounded
 
 OLLAMA_CONTEXT = 4_096
 """Its default, and the least that servers commonly give."""

@@ -12,8 +12,9 @@ from typing import Any, NamedTuple
 
 import yaml
 
+from graphs.core.decoding import read_text
 from graphs.core.errors import AyumiError, AyumiWarning
-from graphs.core.text import MAX_DEPTH, parse_json, read_text
+from graphs.core.json_data import MAX_DEPTH, parse_json
 
 MAX_FILE_BYTES = 2**20
 MAX_EXPANDED_SIZE = 2 * MAX_FILE_BYTES

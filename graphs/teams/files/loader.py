@@ -12,8 +12,8 @@ from typing import Any, cast
 from graphs.core.agent import Agent, AgentOptions, Retry
 from graphs.core.contract import Schema
 from graphs.core.errors import AyumiError
+from graphs.core.json_data import MAX_DEPTH
 from graphs.core.scope import Json
-from graphs.core.text import MAX_DEPTH
 from graphs.teams.files import scripts, spec
 from graphs.teams.files.document import Place, read_document
 from graphs.teams.files.parts import ModelChoice, SchemaReader, beside, instructions

@@ -5,9 +5,10 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+from graphs.core.decoding import read_text
 from graphs.core.errors import AyumiError
+from graphs.core.json_data import MAX_DEPTH
 from graphs.core.scope import Json
-from graphs.core.text import MAX_DEPTH, read_text
 from graphs.teams.files.document import MAX_FILE_BYTES, Place, read_document
 from graphs.teams.files.spec import InstructionSpec, ModelSpec, parse
 from graphs.teams.templates import Template

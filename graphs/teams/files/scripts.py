@@ -11,10 +11,10 @@ from pathlib import Path
 from typing import Any, Unpack
 
 from graphs.core.agent import Agent, AgentOptions
+from graphs.core.decoding import read_text
 from graphs.core.errors import AyumiError
 from graphs.core.frame import Frame
 from graphs.core.scope import Json
-from graphs.core.text import read_text
 from graphs.teams.files.document import MAX_FILE_BYTES, Place
 from graphs.teams.files.node import node_process
 from graphs.teams.functions import drain
