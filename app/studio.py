@@ -2,8 +2,8 @@
 
 from langgraph.graph import END, START
 
-from app.settings import read_settings
-from app.wiring import open_services
+from app.platform.settings import read_settings
+from app.service.wiring import open_services
 from graphs.catalog import Catalog
 from graphs.core.frame import Frame
 from graphs.teams.state import Node, TeamGraph, TeamState, Update, compiled, new_graph

@@ -1,4 +1,4 @@
-"""Run by `app.db.migrate`, which brings the connection, its transaction and the lock."""
+"""Run by `app.platform.database.migrate`, which brings the connection, its transaction and the lock."""
 
 from alembic import context
 

@@ -11,12 +11,12 @@ from hypothesis import settings
 from playwright.async_api import async_playwright
 from sqlalchemy import select
 
-from app.api.application import create_app
-from app.api.site import Site
-from app.db.tables import Base
-from app.models import configured_model, named_model
-from app.settings import Settings
-from app.wiring import open_database, open_services
+from app.platform.database.tables import Base
+from app.platform.models import configured_model, named_model
+from app.platform.settings import Settings
+from app.service.application import create_app
+from app.service.site import Site
+from app.service.wiring import open_database, open_services
 from graphs.core import Deps
 from tests.support.model import ScriptedModel
 from tests.support.programs import Postgres, Service, require

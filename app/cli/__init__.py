@@ -9,7 +9,12 @@ from typing import Annotated
 
 import typer
 
-from app.cli import agents, coach, doctor, evaluate, routing, service
+from app.cli import agents
+from app.coach import commands as coach
+from app.doctor import commands as doctor
+from app.evaluation import commands as evaluation
+from app.routing import commands as routing
+from app.service import commands as service
 
 cli = typer.Typer(
     help="A self-hosted agent service on LangGraph.",
@@ -22,7 +27,7 @@ cli.add_typer(service.commands)
 cli.add_typer(coach.commands)
 cli.add_typer(routing.commands)
 cli.add_typer(agents.commands)
-cli.add_typer(evaluate.commands)
+cli.add_typer(evaluation.commands)
 cli.add_typer(doctor.commands)
 
 _BAD_INPUT = ("config", "input_schema", "bad_item", "too_large", "not_found")

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from app.cli.options import ArtifactsFolder, AsJson, Trace, Workspace, Yes, catalog, to_json
+from app.platform.terminal.options import ArtifactsFolder, AsJson, Trace, Workspace, Yes, catalog, to_json
 
 if TYPE_CHECKING:
     from graphs.core.agent import Agent
@@ -31,7 +31,7 @@ def run(
 ) -> None:
     """Run an agent, with progress on standard error, and print its output."""
     from app.cli.running import print_output, run_agent
-    from app.files import read_input
+    from app.platform.terminal.files import read_input
 
     with redirect_stdout(sys.stderr):  # A script may print as it is loaded.
         values, found = read_input(input), _find(agent)

@@ -12,11 +12,11 @@ from rich.console import Console
 from rich.syntax import Syntax
 from rich.text import Text
 
-from app.cli.keyboard import interruptible, keyboard
-from app.cli.options import to_json, with_services
 from app.cli.progress import Progress
-from app.files import save_artifacts
-from app.wiring import Services
+from app.platform.terminal.files import save_artifacts
+from app.platform.terminal.keyboard import interruptible, keyboard
+from app.platform.terminal.options import to_json, with_services
+from app.service.wiring import Services
 from graphs.core.agent import Agent
 from graphs.core.artifacts import MemoryArtifacts
 from graphs.core.deps import Approval

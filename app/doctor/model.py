@@ -10,8 +10,8 @@ import prompts
 from app.doctor.context import AMPLE, Context, measure_context
 from app.doctor.findings import Finding
 from app.doctor.probes import first_reply, try_schema, try_tools
-from app.models import configured_model, model_name, named_model, own_server
-from app.settings import Settings
+from app.platform.models import configured_model, model_name, named_model, own_server
+from app.platform.settings import Settings
 from graphs.core.deps import Deps
 from graphs.core.errors import AyumiError, ModelFaultError
 from graphs.core.model.abilities import abilities_of

@@ -6,8 +6,8 @@ from typing import Any, Literal
 from langchain_core.messages import AIMessage, HumanMessage, ToolMessage
 from langchain_core.tools import tool
 
-from app.models import model_name, named_model, own_server
-from app.settings import Settings
+from app.platform.models import model_name, named_model, own_server
+from app.platform.settings import Settings
 from graphs.core.contract import closed_object
 from graphs.core.deps import Deps
 from graphs.core.errors import ModelFaultError

@@ -3,8 +3,8 @@
 import re
 
 from app.doctor.findings import Finding
-from app.models import has_model, model_name, own_server
-from app.settings import Settings
+from app.platform.models import has_model, model_name, own_server
+from app.platform.settings import Settings
 
 _FORBIDDING = {
     r"aiplatform\.googleapis\.com|vertex": ("Vertex AI", "cloud.google.com/terms/service-terms"),

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from difflib import get_close_matches
 
 from app.doctor.findings import Finding
-from app.settings import Settings
+from app.platform.settings import Settings
 
 
 def check_variables() -> Iterator[Finding]:

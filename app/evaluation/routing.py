@@ -4,7 +4,7 @@ from pathlib import Path
 
 from pydantic import BaseModel, ValidationError
 
-from app.files import read_rows
+from app.platform.terminal.files import read_rows
 from graphs.catalog import Catalog
 from graphs.core.errors import AyumiError
 from graphs.core.scope import Json

@@ -17,9 +17,9 @@ from langgraph.checkpoint.sqlite.aio import AsyncSqliteSaver
 from psycopg.rows import dict_row
 from psycopg_pool import AsyncConnectionPool
 
-from app.db.engine import Database, DatabaseDownError
-from app.db.migrate import migrating
-from app.db.postgres_url import libpq_parameters
+from app.platform.database.engine import Database, DatabaseDownError
+from app.platform.database.migrate import migrating
+from app.platform.database.postgres_url import libpq_parameters
 from graphs.core.errors import AyumiError
 
 T = TypeVar("T")

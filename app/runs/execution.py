@@ -9,10 +9,10 @@ from typing import Any
 
 from langgraph.errors import GraphBubbleUp
 
-from app.db.engine import AnyRow, DatabaseDownError
-from app.db.keys import digest
+from app.platform.database.engine import AnyRow, DatabaseDownError
+from app.platform.keys.store import digest
+from app.platform.limits import Allowance
 from app.runs.checkpointer import RETRY_SECONDS, persistently
-from app.runs.limits import Allowance
 from app.runs.store import Runs, SqlArtifacts
 from app.telemetry.spans import to_spans
 from graphs.core.agent import Agent

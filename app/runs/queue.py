@@ -6,8 +6,8 @@ from contextlib import suppress
 from dbos import DBOS, DBOSClient, EnqueueOptions
 from sqlalchemy.ext.asyncio import AsyncConnection
 
-from app.db.engine import AnyRow, Database
-from app.db.queue_storage import QueueStorage
+from app.platform.database.engine import AnyRow, Database
+from app.runs.queue_storage import QueueStorage
 
 NAME = "ayumi"
 VERSION = "1"

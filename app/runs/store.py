@@ -11,9 +11,9 @@ from sqlalchemy import ColumnElement, Row, Update, bindparam, exc, func, insert,
 from sqlalchemy.dialects import postgresql, sqlite
 from sqlalchemy.ext.asyncio import AsyncConnection
 
-from app.db.engine import AnyRow, Database
-from app.db.keys import Caller, digest
-from app.db.tables import ApiKey, Run, RunArtifact, RunEvent
+from app.platform.database.engine import AnyRow, Database
+from app.platform.database.tables import ApiKey, Run, RunArtifact, RunEvent
+from app.platform.keys.store import Caller, digest
 from app.runs.queue import Queue
 from graphs.core.errors import AyumiError
 from graphs.core.json_data import as_text

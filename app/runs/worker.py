@@ -20,15 +20,15 @@ from typing import Any
 from dbos import DBOS, DBOSConfig
 from langgraph.checkpoint.base import BaseCheckpointSaver
 
-from app.db.engine import AnyRow
+from app.platform.database.engine import AnyRow
+from app.platform.settings import Settings
 from app.runs import queue
 from app.runs.checkpointer import open_checkpointer, persistently
 from app.runs.execution import Execution, failure
 from app.runs.store import ENDED, Runs
 from app.runs.upkeep import Upkeep
-from app.settings import Settings
+from app.service.wiring import open_services
 from app.telemetry.logs import request_id
-from app.wiring import open_services
 from graphs.catalog import Catalog
 from graphs.core.deps import Deps
 from graphs.core.errors import AyumiError

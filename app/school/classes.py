@@ -7,11 +7,11 @@ from typing import Any
 
 from sqlalchemy import Select, delete, exc, func, insert, select, update
 
-from app.db.engine import AnyRow, Database
-from app.db.tables import Login, SchoolClass, Student
-from app.db.tables import SelfAnalysisComment as Comments
-from app.db.tables import SelfAnalysisSession as Sessions
-from app.reports.sheet import Cover
+from app.coach.reports.sheet import Cover
+from app.platform.database.engine import AnyRow, Database
+from app.platform.database.tables import Login, SchoolClass, Student
+from app.platform.database.tables import SelfAnalysisComment as Comments
+from app.platform.database.tables import SelfAnalysisSession as Sessions
 from app.school.logins import new_code
 from app.school.matching import matched
 from app.school.roster import MAX_STUDENTS, Entry

@@ -10,9 +10,9 @@ from typing import Literal
 from sqlalchemy import bindparam, delete, insert, select, update
 from sqlalchemy.ext.asyncio import AsyncConnection
 
-from app.db.engine import AnyRow, Database
-from app.db.keys import digest, tenant_name
-from app.db.tables import Login, SchoolClass, Student, Teacher
+from app.platform.database.engine import AnyRow, Database
+from app.platform.database.tables import Login, SchoolClass, Student, Teacher
+from app.platform.keys.store import digest, tenant_name
 from graphs.core.errors import AyumiError
 from graphs.core.scope import Json
 from graphs.core.text import clean, one_width

@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta, timezone
 
-from app.db.engine import AnyRow
-from app.reports.outline import Section, outline
+from app.coach.reports.outline import Section, outline
+from app.platform.database.engine import AnyRow
 from app.school.classes import Classes
 from app.school.roster import Entry
 from graphs.core.sessions import Session, SessionStore

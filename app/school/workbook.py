@@ -7,7 +7,7 @@ from openpyxl import Workbook
 from openpyxl.styles import Alignment, Font
 from openpyxl.utils import get_column_letter
 
-from app.reports.outline import Section
+from app.coach.reports.outline import Section
 from app.school.progress import Standing
 from graphs.self_analysis.schemas import CARDS
 

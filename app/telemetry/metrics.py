@@ -5,8 +5,8 @@ from typing import get_args
 from prometheus_client import CollectorRegistry, Counter, Gauge, Histogram, ProcessCollector, generate_latest
 from sqlalchemy import func, select
 
-from app.db.engine import Database
-from app.db.tables import Run, Worker
+from app.platform.database.engine import Database
+from app.platform.database.tables import Run, Worker
 from app.runs.store import Status
 from graphs.core.record import Call
 

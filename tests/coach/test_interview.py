@@ -2,8 +2,8 @@ import json
 
 import pytest
 
-from app.models import configured_model
-from app.settings import Settings
+from app.platform.models import configured_model
+from app.platform.settings import Settings
 from graphs.core import Deps
 from graphs.self_analysis import SelfAnalysisAgent
 from graphs.self_analysis.cards import uniq_score

@@ -1,7 +1,7 @@
 import pytest
 
-from app.models import configured_model
-from app.settings import Settings
+from app.platform.models import configured_model
+from app.platform.settings import Settings
 from graphs.core import Agent, Deps
 from graphs.skills import load_skill
 from graphs.teams import ModelAgent, Supervisor

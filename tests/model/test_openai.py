@@ -7,8 +7,8 @@ from typing import get_args
 import pytest
 from openai.types.shared import chat_model
 
-from app.models import DEFAULT_MODEL, configured_model
-from app.settings import Settings
+from app.platform.models import DEFAULT_MODEL, configured_model
+from app.platform.settings import Settings
 from graphs.core import AyumiError, Deps
 from graphs.teams import ModelAgent, load_agent
 from tests.model.conftest import both_ways, shelf

@@ -9,7 +9,7 @@ import openai
 import pytest
 from prometheus_client.parser import text_string_to_metric_families
 
-from app.models import MAX_RETRIES
+from app.platform.models import MAX_RETRIES
 from tests.support.chat import user
 from tests.support.jobs import eventually
 from tests.support.model import Fails, Says

@@ -8,10 +8,10 @@ import openpyxl
 import pytest
 from sqlalchemy import update
 
-from app.db.sessions import SqlSessions
-from app.db.tables import SelfAnalysisSession
-from app.settings import Settings
-from app.wiring import open_database
+from app.coach.store import SqlSessions
+from app.platform.database.tables import SelfAnalysisSession
+from app.platform.settings import Settings
+from app.service.wiring import open_database
 from graphs.core import Deps
 from graphs.self_analysis.coach import Coach
 from graphs.self_analysis.graph import build_graph

@@ -8,10 +8,10 @@ import pytest
 from opentelemetry.proto.collector.trace.v1.trace_service_pb2 import ExportTraceServiceRequest
 
 from app.coach import SelfAnalysisOrchestrator
-from app.settings import Settings
+from app.platform.settings import Settings
+from app.service.wiring import open_services
 from app.telemetry.logs import JsonFormatter
 from app.telemetry.spans import MAX_SPANS, to_spans
-from app.wiring import open_services
 from graphs.catalog import Catalog
 from graphs.core import AyumiError
 from graphs.teams import Supervisor, TeamAgent

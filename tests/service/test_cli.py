@@ -7,9 +7,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from app.files import read_transcript
-from app.models import configured_model
-from app.settings import Settings
+from app.platform.models import configured_model
+from app.platform.settings import Settings
+from app.platform.terminal.files import read_transcript
 from graphs.core import AyumiError
 from graphs.core.text import clean
 from tests.support.model import Fails, reply

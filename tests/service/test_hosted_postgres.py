@@ -10,9 +10,9 @@ import httpx
 import pytest
 from sqlalchemy import text
 
-from app.db.migrate import migrating
-from app.settings import Settings
-from app.wiring import open_database
+from app.platform.database.migrate import migrating
+from app.platform.settings import Settings
+from app.service.wiring import open_database
 from graphs.core import AyumiError
 from tests.support.jobs import Job
 from tests.support.programs import HostedPostgres, PgBouncer, ayumi, free_port

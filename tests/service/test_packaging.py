@@ -11,7 +11,7 @@ import httpx
 import pytest
 import yaml
 
-from app.settings import Settings
+from app.platform.settings import Settings
 from tests.support.jobs import Job
 from tests.support.programs import AYUMI, ROOT, free_port
 from tests.support.students import WORKSHEET, Visit

@@ -8,8 +8,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from sqlalchemy import URL
 
-from app.db.engine import Database, database_url
-from app.db.postgres_url import libpq_parameters
+from app.platform.database.engine import Database, database_url
+from app.platform.database.postgres_url import libpq_parameters
 from graphs.core import AyumiError
 
 USUAL = {"user": "u", "password": "secret", "host": "h", "dbname": "d"}

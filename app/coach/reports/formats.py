@@ -1,0 +1,85 @@
+"""The report as Markdown, HTML, Word and JSON. It is made of the cards alone, never of the dialogue."""
+
+import json
+import re
+from collections.abc import Callable
+from functools import cache
+from typing import NamedTuple
+
+from jinja2 import Environment
+
+from app.coach.reports.essay import PURPOSES
+from app.coach.reports.outline import MODES, Section, outline
+from app.coach.reports.sheet import Cover, sheet_parts
+from app.platform import templating
+from graphs.core.scope import Json
+from graphs.core.sessions import Session
+from graphs.self_analysis.cards import content
+from graphs.self_analysis.schemas import Step
+
+_CARD_KEYS = ("chat", "complete", "skipped", "stale", "warnings", "sources", "suggestions", "moods")
+_MARKDOWN_SYNTAX = re.compile(r"[\\`*_\[\]#|~!$]|^[-+=]|(?<=^\d)[.)]|(?<=^\d\d)[.)]")
+
+
+class Format(NamedTuple):
+    media_type: str
+    render: Callable[[Session, Cover], str | bytes]
+
+
+@cache
+def templates(*packages: str) -> Environment:
+    """The coach's templates, with those of any other packages that include them."""
+    environment = templating.environment(*packages, "app.coach")
+    environment.filters.update(literal=_literal, kind=lambda thing: type(thing).__name__, pair=lambda n: (n, n))
+    environment.globals["modes"] = MODES
+    return environment
+
+
+def steps_json(session: Session) -> dict[str, Json]:
+    """The steps that have been started, in order, without the dialogue's bookkeeping."""
+    cards = {step.value: session.steps[step] for step in Step if step in session.steps}
+    return {step: {key: card[key] for key in _CARD_KEYS if key in card} for step, card in cards.items()}
+
+
+def card_markdown(section: Section) -> str:
+    return templates().get_template("card.md").render(section=section)
+
+
+def markdown(session: Session, _: Cover | None = None) -> str:
+    return templates().get_template("report.md").render(session=session, sections=outline(session))
+
+
+def sheet_values(session: Session, cover: Cover) -> Json:
+    return {"session": session, "cover": cover, "parts": [*sheet_parts(session, cover)], "purposes": PURPOSES}
+
+
+def _html(session: Session, cover: Cover) -> str:
+    return templates().get_template("report.html").render(sheet_values(session, cover))
+
+
+def _word(session: Session, cover: Cover) -> bytes:
+    from app.coach.reports.word import word_sheet  # Slow to import.
+
+    return word_sheet(
+        sheet_parts(session, cover), cover, templates().get_template("provenance.txt").render(session=session)
+    )
+
+
+def _json(session: Session, _: Cover) -> str:
+    steps = {step: card | {"chat": content(Step(step), card["chat"])} for step, card in steps_json(session).items()}
+    report = {"id": session.id, "mode": session.mode, "current_step": session.current_step}
+    return json.dumps(report | {"done": session.current_step is None, "steps": steps}, ensure_ascii=False, indent=2)
+
+
+def _literal(text: str) -> str:
+    """A student's text, on one line, as Markdown that shows just what they typed."""
+    text = _MARKDOWN_SYNTAX.sub(r"\\\g<0>", " ".join(text.split("\n")))
+    return text.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")
+
+
+FORMATS = {
+    "md": Format("text/markdown", markdown),
+    "html": Format("text/html", _html),
+    "docx": Format("application/vnd.openxmlformats-officedocument.wordprocessingml.document", _word),
+    "json": Format("application/json", _json),
+}

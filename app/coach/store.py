@@ -1,0 +1,115 @@
+"""Sessions in SQL. A turn is one transaction, which starts by claiming the session's next version."""
+
+from dataclasses import dataclass
+from typing import Any, cast
+
+from sqlalchemy import (
+    Executable,
+    Insert,
+    Text,
+    bindparam,
+    delete,
+    exc,
+    insert,
+    literal,
+    null,
+    select,
+    union_all,
+    update,
+)
+from sqlalchemy.ext.asyncio import AsyncConnection
+
+from app.platform.database.engine import Database
+from app.platform.database.tables import SchoolClass, SessionPart, Student
+from app.platform.database.tables import SelfAnalysisMessage as Messages
+from app.platform.database.tables import SelfAnalysisNote as Notes
+from app.platform.database.tables import SelfAnalysisSession as Sessions
+from app.platform.database.tables import SelfAnalysisStep as Steps
+from graphs.core.sessions import Change, Message, Note, Session
+
+# A turn's statements are built once: building one costs more than running it.
+_HEAD, _MESSAGE, _STEP = range(3)
+_OWNER, _SESSION = bindparam("owner", type_=Text), bindparam("session", type_=Text)
+_THE_SESSION = Sessions.tenant == _OWNER, Sessions.id == _SESSION
+_THE_STEPS = Steps.tenant == _OWNER, Steps.session_id == _SESSION
+_LOAD: Executable = union_all(
+    select(literal(_MESSAGE), Messages.position, Messages.role, Messages.content, Messages.details).where(
+        Messages.tenant == _OWNER, Messages.session_id == _SESSION
+    ),
+    select(literal(_STEP), literal(0), Steps.step, null(), Steps.card).where(*_THE_STEPS),
+    select(literal(_HEAD), Sessions.version, Sessions.mode, Sessions.current_step, null()).where(*_THE_SESSION),
+)
+_CLAIM = update(Sessions).where(*_THE_SESSION, Sessions.version == bindparam("seen"))
+_DROP_STEPS = delete(Steps).where(*_THE_STEPS, Steps.step.in_(bindparam("steps", expanding=True)))
+_INSERTS: dict[type[SessionPart], Insert] = {table: insert(table) for table in (Messages, Steps, Notes)}
+
+
+@dataclass(frozen=True)
+class SqlSessions:
+    database: Database
+
+    async def load(self, tenant: str, session_id: str) -> Session | None:
+        rows = (await self.database.execute(_LOAD, {"owner": tenant, "session": session_id})).all()
+        if not rows:
+            return None
+        (_, version, mode, current_step, _), *parts = sorted(rows, key=lambda row: row[:2])
+        messages = [{"role": role, "content": text, **rest} for part, _, role, text, rest in parts if part == _MESSAGE]
+        return Session(
+            id=session_id,
+            mode=mode,
+            current_step=current_step,
+            version=version,
+            messages=cast("list[Message]", messages),
+            steps={step: card for part, _, step, _, card in parts if part == _STEP},
+        )
+
+    async def commit(self, tenant: str, session: Session, change: Change) -> bool:
+        try:
+            async with self.database.transaction() as connection:
+                if claimed := await _claim(connection, tenant, session, change):
+                    await _write(connection, tenant, session, change)
+        except exc.IntegrityError:
+            return False  # Another process started a session with this id first.
+        return claimed
+
+    async def notes(self, tenant: str, session_id: str) -> list[Note]:
+        query = select(Notes.step, Notes.content).filter_by(tenant=tenant, session_id=session_id, kind="note")
+        rows = await self.database.execute(query.order_by(Notes.version, Notes.position))
+        return [Note(step=step, kind="note", content=content) for step, content in rows]
+
+    async def delete(self, tenant: str, session_id: str) -> bool:
+        async with self.database.transaction() as connection:
+            deleted = (await connection.execute(delete(Sessions).filter_by(tenant=tenant, id=session_id))).rowcount
+            if deleted:  # Flags are counted in the messages, which are gone.
+                classes = select(SchoolClass.id).filter_by(tenant=tenant)
+                writer = Student.session_id == session_id, Student.class_id.in_(classes)
+                await connection.execute(update(Student).where(*writer).values(flags_seen=0))
+        await self.database.forget()
+        return bool(deleted)
+
+
+async def _claim(connection: AsyncConnection, tenant: str, session: Session, change: Change) -> bool:
+    head = {"current_step": change.current_step, "version": session.version + 1}
+    if session.version == 0:
+        await connection.execute(insert(Sessions).values(tenant=tenant, id=session.id, mode=session.mode, **head))
+        return True
+    which = {"owner": tenant, "session": session.id, "seen": session.version}
+    return bool((await connection.execute(_CLAIM, which | head)).rowcount)
+
+
+async def _write(connection: AsyncConnection, tenant: str, session: Session, change: Change) -> None:
+    if replaced := change.steps.keys() & session.steps.keys():
+        await connection.execute(_DROP_STEPS, {"owner": tenant, "session": session.id, "steps": [*replaced]})
+    rows: dict[type[SessionPart], list[dict[str, Any]]] = {
+        Messages: [_message_row(place, new) for place, new in enumerate(change.messages, len(session.messages))],
+        Steps: [{"step": step, "card": card} for step, card in change.steps.items()],
+        Notes: [{"version": session.version + 1, "position": place, **new} for place, new in enumerate(change.notes)],
+    }
+    for table, added in rows.items():
+        if added:
+            await connection.execute(_INSERTS[table], [{"tenant": tenant, "session_id": session.id} | r for r in added])
+
+
+def _message_row(position: int, message: Message) -> dict[str, Any]:
+    details = dict(message)
+    return {"position": position, "role": details.pop("role"), "content": details.pop("content"), "details": details}

@@ -1,0 +1,90 @@
+"""The coach in a terminal."""
+
+import re
+from contextlib import suppress
+
+from rich.console import Console
+from rich.markdown import Markdown
+from rich.panel import Panel
+
+from app.coach.reports.formats import card_markdown, markdown
+from app.coach.reports.outline import MODES, section
+from app.platform.terminal.keyboard import interruptible
+from graphs.core.errors import AyumiError, ModelFaultError
+from graphs.core.sessions import Session
+from graphs.self_analysis.coach import Coach
+from graphs.self_analysis.graph import Mode
+from graphs.self_analysis.safety import helplines
+from graphs.self_analysis.schemas import CARDS, Step
+
+_USAGE = "/skip とばす　/reopen 1〜6 前のステップを直す　/help 相談窓口　/quit 中断"
+_RESEND = "Enter だけを押すと、同じ答えを送り直します。"
+
+with suppress(ImportError):
+    import readline  # noqa: F401 - without it, Backspace cuts a Japanese character in half
+
+
+async def converse(coach: Coach, session_id: str | None, mode: Mode | None) -> None:
+    console = Console(markup=False, emoji=False, highlight=False, soft_wrap=True)
+    session = await coach.get(session_id) if session_id else await coach.start(mode)
+    if session.mode == "interview" and session.current_step:
+        coach.deps.require_model("This session is an interview, which")
+    console.print(f"{MODES[session.mode]}　セッション {session.id}\n{_USAGE}", style="dim")
+    try:
+        await _talk(coach, session, console)
+    finally:  # Ctrl-C may come while the model is answering.
+        console.print(
+            f"\n続きや直し: ayumi coach --session {session.id}\nシート: ayumi report {session.id}", style="dim"
+        )
+
+
+async def _talk(coach: Coach, session: Session, console: Console) -> None:
+    _show(console, session)
+    unsent, revisiting = "", session.current_step is None
+    while (session.current_step or revisiting) and (text := _read()) != "/quit":
+        if text == "/help":
+            console.print(helplines(coach.deps))
+        elif text := text or unsent:
+            try:
+                with console.status("考えています…"):
+                    session, unsent, revisiting = await _act(coach, session, text), "", False
+                _show(console, session)
+            except AyumiError as error:
+                unsent = text if error.kind in ("model", "unavailable", "conflict") else ""
+                may_pass = not isinstance(error, ModelFaultError) or error.may_pass
+                console.print(f"{error.message}\n{_RESEND}" if unsent and may_pass else error.message, style="red")
+    if session.current_step is None:
+        console.print(Markdown(markdown(session)), soft_wrap=False)
+
+
+def _read() -> str:
+    try:
+        with interruptible():
+            return input("> ").strip()
+    except (EOFError, KeyboardInterrupt):
+        return "/quit"
+
+
+async def _act(coach: Coach, session: Session, text: str) -> Session:
+    match text.split():
+        case ["/skip"] if session.current_step:
+            return await coach.skip(session.id, session.current_step)
+        case ["/reopen", step] if step.isdecimal() and 1 <= int(step) <= len(Step):
+            return await coach.reopen(session.id, list(Step)[int(step) - 1])
+        case [command, *_] if re.fullmatch("/[a-z]+", command):
+            raise AyumiError("input_schema", _USAGE)
+    return (await coach.answer(session.id, text)).session
+
+
+def _show(console: Console, session: Session) -> None:
+    reply = session.messages[-1]
+    step = Step(reply["step"]) if "step" in reply else None
+    # A worksheet's card only repeats what was just typed, so it is shown once, when it is finished.
+    if step and step in session.steps and (session.mode == "interview" or step != session.current_step):
+        console.print(Panel(Markdown(card_markdown(section(session, step)))), soft_wrap=False)
+    if session.current_step:
+        current = Step(session.current_step)
+        console.print(f"\n[{len(Step) - len(current.later)}/{len(Step)} {CARDS[current].label}]", style="dim")
+    console.print(reply["content"], style="bold")
+    if choices := reply.get("choices"):
+        console.print("　".join(choices), style="cyan")

@@ -1,0 +1,1 @@
+"""SQLite and Postgres: connecting, migrating, and telling of faults."""

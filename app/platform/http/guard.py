@@ -1,0 +1,62 @@
+"""The boundary of every request: who is calling, how much they may send, and the headers of the reply."""
+
+from dataclasses import dataclass
+
+from starlette.datastructures import MutableHeaders
+from starlette.exceptions import HTTPException
+from starlette.requests import Request
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+from app.platform.http.errors import handle
+from app.service.access import Access
+
+MAX_BODY_BYTES = 16 * 2**20
+
+_DOCS_POLICY = "default-src 'self' 'unsafe-inline' data:; frame-ancestors 'none'"
+_HEADERS = {
+    "Content-Security-Policy": "default-src 'self'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'",
+    "X-Content-Type-Options": "nosniff",
+    "Referrer-Policy": "same-origin",
+    "Cache-Control": "no-store",
+}
+
+
+@dataclass(frozen=True)
+class Guard:
+    app: ASGIApp
+    access: Access
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] != "http":
+            return await self.app(scope, receive, send)
+        request, received = Request(scope), 0
+
+        async def receive_limited() -> Message:
+            nonlocal received
+            message = await receive()
+            _check_size(received := received + len(message.get("body", b"")))
+            return message
+
+        async def send_with_headers(message: Message) -> None:
+            if message["type"] == "http.response.start":
+                headers = MutableHeaders(scope=message)
+                if scope["path"] == "/docs":
+                    headers["Content-Security-Policy"] = _DOCS_POLICY
+                if scope["path"].startswith("/static"):
+                    headers["Cache-Control"] = "max-age=600"
+                for name, value in _HEADERS.items():
+                    headers.setdefault(name, value)
+            await send(message)
+
+        try:
+            _check_size(int(request.headers.get("content-length", 0)))
+            request.state.caller = await self.access.caller(request)
+            await self.app(scope, receive_limited, send_with_headers)
+        except Exception as error:  # noqa: BLE001 - the boundary of the request
+            await (await handle(request, error))(scope, receive, send_with_headers)
+        return None
+
+
+def _check_size(size: int) -> None:
+    if size > MAX_BODY_BYTES:  # FastAPI turns any other exception met while reading a body into a 400.
+        raise HTTPException(413, f"The request body is larger than {MAX_BODY_BYTES // 2**20} MB.")

@@ -1,0 +1,1 @@
+"""The agents, served over other programs' protocols: OpenAI's chat and MCP."""

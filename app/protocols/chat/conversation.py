@@ -1,0 +1,191 @@
+"""Who answers a chat client's message, and whether a coach's session may store it."""
+
+import re
+from collections.abc import Callable
+from contextlib import aclosing
+from dataclasses import dataclass, replace
+
+from app.protocols.chat.bookmark import Bookmark, BookmarkedSessions, find_bookmark
+from app.protocols.chat.housekeeping import Chore
+from app.protocols.chat.messages import History, fixed_text
+from app.protocols.chat.replies import asking_again, paragraphs, place_of, refusing_outdated, reply_at
+from graphs.catalog import Catalog
+from graphs.core.agent import Agent
+from graphs.core.deps import Deps
+from graphs.core.errors import AyumiError
+from graphs.core.events import fold
+from graphs.core.json_data import as_text, storable
+from graphs.core.routing import MemoryRouting
+from graphs.core.scope import Json
+from graphs.core.sessions import MemorySessions, Session
+from graphs.core.text import one_width
+from graphs.self_analysis.coach import Coach
+from graphs.self_analysis.schemas import Step
+
+COACH = "self-analysis"
+
+_REOPEN = re.compile(
+    r"「?ステップ ?([1-6]) ?を"
+    r"(?:(?:直|なお)(?:す|したい|して|します)|修正(?:する|したい|して)?)(?:です|ください)?」?[。!]?"
+)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Conversation:
+    """One request from a chat client."""
+
+    agent: Agent
+    history: History
+    catalog: Catalog
+    deps: Deps
+    on_text: Callable[[str], None] | None
+    """Receives the agent's message as it is written."""
+
+    async def do_chore(self, chore: Chore) -> str:
+        """A developer's agent may be the very model chosen for chores, so it runs, on stores that are thrown away."""
+        is_own = not (self._is_coach or self._is_router)
+        if is_own and self.history.ends_with_user:
+            deps = replace(self.deps, sessions=MemorySessions(), routing=MemoryRouting())
+            output = await self.agent.ainvoke(self._input(), deps=deps)
+            if not _coached_session(output):
+                return _text_of(output)
+        return chore.reply(self.deps, for_coach=self._is_coach)
+
+    async def reply(self) -> str:
+        text = self.history.text
+        bookmark = find_bookmark(self.history.earlier)
+        if bookmark is None:
+            return await self._begin()
+        session = await self._load(bookmark)
+        if session is None:
+            return await self._begin_again(bookmark)
+        if reopening := _REOPEN.fullmatch(one_width(text).strip()):
+            return await self._reopen(session, list(Step)[int(reopening[1]) - 1])
+        try:
+            return await self._continue(session, bookmark)
+        except AyumiError as error:
+            newer = await self._load(bookmark) if error.kind == "conflict" else None
+            if newer and (reply := self._unstored_reply(newer, bookmark)):
+                return reply
+            raise
+
+    async def _begin(self, note: str = "") -> str:
+        if self._is_coach and self.history.needs_attachment:
+            return str(fixed_text("attachment_refused"))
+        return await self._written(await self._run(self._input(), self.deps), note)
+
+    async def _begin_again(self, bookmark: Bookmark) -> str:
+        """The chat's session has been deleted. An answer to one of its questions must not open the next one."""
+        if self._is_router and bookmark.is_latest:
+            if await self._is_for_a_specialist():
+                return await self._begin(fixed_text("gone"))
+        elif not self._is_coach:
+            output = await self._run(self._input(), self.deps)
+            has_restarted = bookmark.is_latest and _coached_session(output)
+            return await self._written(output, fixed_text("gone") if has_restarted else "")
+        session = await self._coach.start()
+        if self.history.shows_distress:
+            pause = await self._ask_coach(session, bookmark)
+            return asking_again(session, pause["message"], fixed_text("gone"))
+        return paragraphs(fixed_text("gone") + fixed_text("restarted"), reply_at(session, 0))
+
+    async def _continue(self, session: Session, bookmark: Bookmark) -> str:
+        is_current = bookmark.is_current(session)
+        has_shown_report = is_current and session.current_step is None
+        is_for_coach = self._is_coach or (self._is_router and not has_shown_report)
+        if not is_for_coach:
+            output = await self._run(self._input(session), self._bookmarked(bookmark))
+        elif self.history.needs_attachment:
+            return asking_again(session, fixed_text("attachment_refused"))
+        elif reply := self._unstored_reply(session, bookmark):
+            return reply
+        else:
+            output = await self._ask_coach(session, bookmark)
+        is_pause = _coached_session(output) == session.id and self.history.shows_distress
+        if is_pause and not is_current:  # Its text points back to the last question, and this chat shows an older one.
+            return asking_again(session, _text_of(output), self.history.attachment_note)
+        return await self._written(output)
+
+    def _unstored_reply(self, session: Session, bookmark: Bookmark) -> str | None:
+        """The reply to an answer that is being sent again, or that is for a question left behind."""
+        if self.history.shows_distress:
+            return None
+        if place := bookmark.earlier_reply(session, self.history.text):
+            return reply_at(session, place, note=self.history.attachment_note)
+        return None if bookmark.is_current(session) else refusing_outdated(session, bookmark.place(session))
+
+    async def _reopen(self, session: Session, step: Step) -> str:
+        is_reached = step in session.steps or step == session.current_step
+        if not is_reached:
+            return asking_again(session, fixed_text("not_reached"))
+        session = await self._coach.reopen(session.id, step.value)
+        return reply_at(session, len(session.messages) - 1)
+
+    async def _is_for_a_specialist(self) -> bool:
+        if self.history.needs_attachment:
+            return False
+        decision = await self.catalog.router.route(self.history.text, deps=self.deps)
+        return decision["agent"] not in (None, COACH) and not decision["needs_clarification"]
+
+    async def _ask_coach(self, session: Session, bookmark: Bookmark) -> Json:
+        input = {"message": self.history.text, "session_id": session.id, "turn": bookmark.marker.nonce}
+        return await self.catalog[COACH].ainvoke(input, deps=self._bookmarked(bookmark))
+
+    async def _run(self, input: Json, deps: Deps) -> Json:
+        if self.history.needs_attachment:
+            raise AyumiError("input_schema", fixed_text("text_only"))
+        if self.on_text is None:
+            return await self.agent.ainvoke(input, deps=deps)
+        output: Json = {}
+        async with aclosing(self.agent.astream(input, deps=deps)) as events:
+            async for event in events:
+                fold(output, event)
+                if piece := event.get("delta", {}).get("text", {}).get("message"):
+                    self.on_text(piece)
+        return output
+
+    async def _written(self, output: Json, note: str = "") -> str:
+        text = _text_of(output)
+        notes = paragraphs(note, self.history.attachment_note)
+        if not (session_id := _coached_session(output)):
+            return paragraphs(text, notes)
+        session = await self._coach.get(session_id)
+        return reply_at(session, place_of(session, text), text=text, note=notes)
+
+    def _input(self, session: Session | None = None) -> Json:
+        input = self.agent.asking(self.history.text)
+        if session:
+            input["session_id"] = session.id
+        if not (self._is_coach or self._is_router):
+            input |= self.history.fields()
+        if recent := self.history.recent():
+            input["history"] = recent
+        return dict(storable(input))
+
+    def _bookmarked(self, bookmark: Bookmark) -> Deps:
+        return replace(self.deps, sessions=BookmarkedSessions(self.deps.sessions, bookmark))
+
+    async def _load(self, bookmark: Bookmark) -> Session | None:
+        return await self.deps.sessions.load(self.deps.tenant, bookmark.marker.session_id)
+
+    @property
+    def _coach(self) -> Coach:
+        return Coach(self.catalog[COACH].graph, self.deps)
+
+    @property
+    def _is_coach(self) -> bool:
+        return self.agent is self.catalog[COACH]
+
+    @property
+    def _is_router(self) -> bool:
+        return self.agent is self.catalog.router
+
+
+def _text_of(output: Json) -> str:
+    return as_text(output["message"] if isinstance(output.get("message"), str) else storable(output))
+
+
+def _coached_session(output: Json) -> str | None:
+    """The id of the session, if the coach had a part in the output. In a plan, its keys carry their step's prefix."""
+    prefixes = (key.removesuffix("current_step") for key in output if key.endswith("current_step"))
+    return next(filter(None, (output.get(f"{prefix}session_id") for prefix in prefixes)), None)

@@ -1,0 +1,1 @@
+"""The router's decisions: asking for one, correcting one, and their history."""

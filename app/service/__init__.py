@@ -1,0 +1,1 @@
+"""The features put together, and the processes that serve them."""
