@@ -15,7 +15,7 @@ from app.platform.database.tables import SelfAnalysisSession as Sessions
 from app.school.logins import new_code
 from app.school.matching import matched
 from app.school.roster import MAX_STUDENTS, Entry
-from graphs.core.errors import AyumiError
+from graphs.core.errors import UserFacingError
 from graphs.core.text import clean, length
 
 MAX_NAME_LENGTH = 50
@@ -30,7 +30,7 @@ class Classes:
 
     async def create(self, name: str, purpose: str, mode: str) -> str:
         if not 0 < len(name := clean(name)) <= MAX_NAME_LENGTH:
-            raise AyumiError("input_schema", f"クラスの名前を{MAX_NAME_LENGTH}字以内で入れてください。")
+            raise UserFacingError("input_schema", f"クラスの名前を{MAX_NAME_LENGTH}字以内で入れてください。")
         row = {"id": (id := uuid.uuid4().hex), "name": name, "purpose": purpose, "mode": mode}
         await self.database.execute(insert(SchoolClass).values(tenant=self.tenant, teacher_id=self.teacher_id, **row))
         return id
@@ -54,7 +54,7 @@ class Classes:
         present = await self.students((await self.get(class_id)).id)
         places = matched([Entry(student.number, student.name) for student in present], entries)
         if len(present) + places.count(None) > MAX_STUDENTS:
-            raise AyumiError("too_large", f"1クラスは{MAX_STUDENTS}人までです。クラスを分けてください。")
+            raise UserFacingError("too_large", f"1クラスは{MAX_STUDENTS}人までです。クラスを分けてください。")
         # A roster that names everyone gives the order too. Otherwise the new go last.
         is_whole, last = len(places) - places.count(None) == len(present), present[-1].position if present else 0
         async with self.database.transaction() as connection:
@@ -78,14 +78,14 @@ class Classes:
 
     async def comment(self, student: AnyRow, text: str) -> None:
         if length(text := clean(text)) > MAX_COMMENT_LENGTH:
-            raise AyumiError("too_large", f"コメントは{MAX_COMMENT_LENGTH:,}字以内にしてください。")
+            raise UserFacingError("too_large", f"コメントは{MAX_COMMENT_LENGTH:,}字以内にしてください。")
         key = {"tenant": self.tenant, "session_id": student.session_id}
         try:
             async with self.database.transaction() as connection:
                 await connection.execute(delete(Comments).filter_by(**key))
                 await connection.execute(insert(Comments).values(content=text, **key))
         except exc.IntegrityError:
-            raise AyumiError("conflict", "この生徒には、まだシートがありません。") from None
+            raise UserFacingError("conflict", "この生徒には、まだシートがありません。") from None
 
     async def remove(self, class_id: str, student_id: str | None = None) -> None:
         """Delete a student, or else the class, with all that they wrote."""
@@ -124,5 +124,5 @@ async def cover_of(database: Database, tenant: str, session_id: str) -> Cover:
 
 def _first(rows: Sequence[AnyRow]) -> AnyRow:
     if not rows:
-        raise AyumiError("not_found", "削除されたか、アドレスが違っているようです。")
+        raise UserFacingError("not_found", "削除されたか、アドレスが違っているようです。")
     return rows[0]

@@ -13,7 +13,7 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 from app.platform.database.engine import AnyRow, Database
 from app.platform.database.tables import Login, SchoolClass, Student, Teacher
 from app.platform.keys.store import digest, tenant_name
-from graphs.core.errors import AyumiError
+from graphs.core.errors import AyumiError, UserFacingError
 from graphs.core.scope import Json
 from graphs.core.text import clean, one_width
 
@@ -71,14 +71,16 @@ class Logins:
             using_up = delete(Login).where(*_VALID).returning(Login.teacher_id)
             if id := await connection.scalar(using_up, _presenting("link", token)):
                 return await _issue(connection, "teacher", teacher_id=id)
-        raise AyumiError("unauthorized", "このリンクは使用済みか、期限切れです。管理者に新しいリンクを頼んでください。")
+        raise UserFacingError(
+            "unauthorized", "このリンクは使用済みか、期限切れです。管理者に新しいリンクを頼んでください。"
+        )
 
     async def enter_code(self, code: str) -> str:
         typed = re.sub(r"[^0-9A-Z]", "", one_width(code[:100]).upper())
         async with self.database.transaction() as connection:
             if id := await connection.scalar(select(Student.id).filter_by(code=typed)):
                 return await _issue(connection, "student", student_id=id)
-        raise AyumiError("unauthorized", "コードが違うようです。配られた紙の12文字を、もう一度確かめてください。")
+        raise UserFacingError("unauthorized", "コードが違うようです。配られた紙の12文字を、もう一度確かめてください。")
 
     async def teacher(self, cookie: str) -> AnyRow | None:
         query = select(Teacher).join(Login).where(*_VALID)

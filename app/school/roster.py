@@ -8,7 +8,7 @@ from itertools import islice, pairwise
 from typing import NamedTuple
 
 from graphs.core.decoding import decode
-from graphs.core.errors import AyumiError
+from graphs.core.errors import AyumiError, UserFacingError
 from graphs.core.text import clean, one_width
 
 MAX_STUDENTS = 300
@@ -48,14 +48,14 @@ class Entry(NamedTuple):
 
 def read_roster(data: bytes) -> list[Entry]:
     if len(data) > MAX_FILE_BYTES:
-        raise AyumiError("too_large", "名簿のファイルは2MBまでです。")
+        raise UserFacingError("too_large", "名簿のファイルは2MBまでです。")
     tables = _sheets(data) if data.startswith(b"PK") else [_lines(data)]
     if not (entries := next(filter(None, map(_entries, tables)), None)):
-        raise AyumiError("input_schema", "生徒が見つかりませんでした。1行に1人ずつ、番号か名前を入れてください。")
+        raise UserFacingError("input_schema", "生徒が見つかりませんでした。1行に1人ずつ、番号か名前を入れてください。")
     if len(entries) > MAX_STUDENTS:
-        raise AyumiError("too_large", f"1クラスは{MAX_STUDENTS}人までです。クラスを分けてください。")
+        raise UserFacingError("too_large", f"1クラスは{MAX_STUDENTS}人までです。クラスを分けてください。")
     if long := next((entry.name for entry in entries if len(entry.name + entry.number) > MAX_NAME_LENGTH), None):
-        raise AyumiError(
+        raise UserFacingError(
             "input_schema", f"「{long[:10]}…」は名前として長すぎます。{MAX_NAME_LENGTH}字以内にしてください。"
         )
     return entries
@@ -168,4 +168,4 @@ def _number(cell: str) -> str:
 
 def _unreadable() -> AyumiError:
     remedy = "Excelで「.xlsx」か「CSV」として保存し直すか、名簿をコピーして貼り付けてください。"
-    return AyumiError("input_schema", f"名簿を読み取れませんでした。{remedy}")
+    return UserFacingError("input_schema", f"名簿を読み取れませんでした。{remedy}")

@@ -14,7 +14,7 @@ from starlette.requests import HTTPConnection
 from app.platform.keys.store import LOCAL, Caller, Keys
 from app.platform.settings import Settings
 from app.school.logins import Logins
-from graphs.core.errors import AyumiError
+from graphs.core.errors import AyumiError, UserFacingError
 
 STUDENT_COOKIE, TEACHER_COOKIE = "ayumi_student", "ayumi_teacher"
 OWN_SESSION = "me"
@@ -46,15 +46,15 @@ class Access:
         cookie = request.cookies.get(STUDENT_COOKIE)
         student = await self.logins.student(cookie) if cookie else None
         if student and request.headers.get("x-student", student.id) != student.id:
-            raise AyumiError("unauthorized", "別の人がサインインしました。このタブは閉じてください。")
+            raise UserFacingError("unauthorized", "別の人がサインインしました。このタブは閉じてください。")
         if student and (_STUDENTS.fullmatch(path) or _OPEN.fullmatch(path)):
             return Caller(student.tenant, student=student)
         if _STUDENTS.fullmatch(path):
-            raise AyumiError("unauthorized", "サインアウトしています。コードを入れ直すと、続きから再開できます。")
+            raise UserFacingError("unauthorized", "サインアウトしています。コードを入れ直すと、続きから再開できます。")
         if _TEACHERS.fullmatch(path):
             return await self._teacher(request, locked=locked, is_student=student is not None)
         if student and "authorization" not in request.headers:
-            raise AyumiError("not_found", "このページは開けません。")
+            raise UserFacingError("not_found", "このページは開けません。")
         if not locked:
             return Caller(workspace=self.settings.workspace and self.settings.workspace.resolve())
         scheme, _, key = request.headers.get("authorization", "").partition(" ")
@@ -66,10 +66,12 @@ class Access:
         if teacher := await self.logins.teacher(request.cookies.get(TEACHER_COOKIE, "")):
             return Caller(teacher.tenant, teacher=teacher)
         if is_student:
-            raise AyumiError("unauthorized", "先生用のページです。いまは生徒としてサインインしています。")
+            raise UserFacingError("unauthorized", "先生用のページです。いまは生徒としてサインインしています。")
         if not locked and is_loopback(_host(request)) and not await self.logins.teachers(LOCAL):
             return Caller()
-        raise AyumiError("unauthorized", "先生用のページです。管理者から受け取ったリンクでサインインしてください。")
+        raise UserFacingError(
+            "unauthorized", "先生用のページです。管理者から受け取ったリンクでサインインしてください。"
+        )
 
     def _check_origin(self, request: HTTPConnection) -> None:
         """A browser names the page that sends a POST, PUT or DELETE. One with our cookie and no Origin is forged."""

@@ -42,6 +42,9 @@ Fault = Literal[
 
 
 class AyumiError(Exception):
+    language = "en"
+    """Of the message. Pages show only a Japanese one: the others are for developers and operators."""
+
     def __init__(self, kind: Kind, message: str) -> None:
         super().__init__(message)
         self.kind = kind
@@ -57,6 +60,12 @@ class AyumiError(Exception):
         return self
 
 
+class UserFacingError(AyumiError):
+    """Its message is written for a student or a teacher."""
+
+    language = "ja"
+
+
 class AyumiWarning(UserWarning):
     """Something that works, but perhaps not as its author meant."""
 
@@ -68,6 +77,8 @@ class ModelFaultError(AyumiError):
         super().__init__("model", f"{for_student} ({remedy})" if for_student else remedy)
         self.fault = fault
         self.remedy = remedy
+        if for_student:
+            self.language = UserFacingError.language
 
     @property
     def may_pass(self) -> bool:

@@ -5,7 +5,7 @@ from datetime import date
 from typing import Any, NotRequired, TypedDict
 
 import prompts
-from graphs.core.errors import AyumiError
+from graphs.core.errors import AyumiError, UserFacingError
 from graphs.core.scope import Json
 from graphs.self_analysis.fields import OPTIONAL_ROLES, Group, Slot, dotted, leaves, slots, without
 from graphs.self_analysis.japanese import comparable
@@ -82,7 +82,7 @@ def edited(step: Step, card: Card, changes: Json) -> Card:
     changes = {name: value for name, value in changes.items() if name != "question"}
     chat = in_year_order(_changed(CARDS[step], card["chat"], changes)) | {"uniq_score": None}
     if hard := [violation.message for violation in check(CARDS[step], chat) if violation.severity == "hard"]:
-        raise AyumiError("input_schema", "".join(dict.fromkeys(hard)))
+        raise UserFacingError("input_schema", "".join(dict.fromkeys(hard)))
     new = revised(step, card, chat)
     before = {dotted(path): value for path, _, value in leaves(CARDS[step], card["chat"])}
     after = {dotted(path): value for path, field, value in leaves(CARDS[step], new["chat"]) if field.role != "computed"}

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from graphs.core.deps import Deps
-from graphs.core.errors import AyumiError, ModelFaultError
+from graphs.core.errors import AyumiError, ModelFaultError, UserFacingError
 from graphs.core.json_data import clean_all
 from graphs.core.nesting import without_checkpoints
 from graphs.core.record import recording
@@ -111,7 +111,7 @@ class Coach:
         session, step = await self.get(session_id), step_named(name)
         reached = first_open(session.steps)
         if reached and step in reached.later and step not in session.steps:
-            raise AyumiError("conflict", "そのステップには、まだ進んでいません。")
+            raise UserFacingError("conflict", "そのステップには、まだ進んでいません。")
         card = card_of(session.steps, step)
         card = card | {"progress": {name: kept for name, kept in card["progress"].items() if name != "target"}}
         card["progress"]["picking"] = True
@@ -195,7 +195,9 @@ class Coach:
         if Step.REFLECT in change.steps:
             change.steps[Step.REFLECT] = dated(change.steps[Step.REFLECT], self.deps.today())
         if not await self.deps.sessions.commit(self.deps.tenant, session, change):
-            raise AyumiError("conflict", "別の画面で先に更新されました。最新の質問を確かめて、もう一度送ってください。")
+            raise UserFacingError(
+                "conflict", "別の画面で先に更新されました。最新の質問を確かめて、もう一度送ってください。"
+            )
         return change.applied_to(session)
 
 
@@ -252,4 +254,4 @@ def _is_id(value: object) -> bool:
 
 
 def _not_found() -> AyumiError:
-    return AyumiError("not_found", "セッションが見つかりません。IDを確かめるか、新しく始めてください。")
+    return UserFacingError("not_found", "セッションが見つかりません。IDを確かめるか、新しく始めてください。")

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
-from graphs.core.errors import AyumiError
+from graphs.core.errors import AyumiError, UserFacingError
 from graphs.core.sessions import Message
 from graphs.core.text import clean, length
 from graphs.self_analysis.safety import in_distress
@@ -26,13 +26,13 @@ def read_messages(raw: Any, limit: int = MAX_MESSAGE_LENGTH) -> list[Message]:
             messages.append(Message(role=message["role"], content=limited(message["content"], limit)))
     answers = [message for message in messages if message["role"] == "user"]
     if not answers or not answers[-1]["content"]:
-        raise AyumiError("input_schema", "メッセージが空です。何か書いてから送ってください。")
+        raise UserFacingError("input_schema", "メッセージが空です。何か書いてから送ってください。")
     return [message for message in messages if message["content"]]
 
 
 def limited(text: str, limit: int) -> str:
     if len(text) > limit * _CODE_POINTS_A_CHARACTER or (len(text := clean(text)) > limit and length(text) > limit):
-        raise AyumiError("too_large", f"文章が長すぎます。{limit:,}字以内にしてください。")
+        raise UserFacingError("too_large", f"文章が長すぎます。{limit:,}字以内にしてください。")
     return text
 
 

@@ -136,3 +136,25 @@ async def test_an_edit_of_part_of_the_episode_keeps_the_rest(worksheet):
     episode = ok(await put({"where": "病院"}))["steps"]["MOTIVATION"]["chat"]["episode"]
     assert (episode["what"], episode["where"]) == ("入院", "病院")
     assert [(await put(wrong)).status_code for wrong in ({"wat": "入院"}, [], "")] == [422, 422, 200]
+
+
+async def test_a_message_for_a_student_declares_its_language(worksheet):
+    http, path = worksheet.http, worksheet.path
+    for_students = [
+        await worksheet.send(""),
+        await worksheet.send("あ" * 8_001),
+        await http.get("/v1/sessions/none"),
+        await http.post(f"{path}/steps/GAP/reopen"),
+        await http.put(f"{path}/steps/FUTURE", json={"chat": {"future": "あ" * 31}}),
+    ]
+    assert [response.headers["Content-Language"] for response in for_students] == ["ja"] * 5
+    quoting_japanese = await http.put(f"{path}/steps/FUTURE", json={"chat": {"ゆめ": "あ"}})
+    assert quoting_japanese.headers["Content-Language"] == "en"
+
+
+async def test_a_page_shows_only_a_message_that_is_for_its_reader(worksheet):
+    async def shown(path):
+        return (await worksheet.http.get(path, headers={"Accept": "text/html"})).text
+
+    assert "セッションが見つかりません" in await shown("/s/none")
+    assert "アドレスを確かめてください" in await shown(f"/s/{worksheet.id}/edit/PAST")

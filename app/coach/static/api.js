@@ -15,7 +15,7 @@ export async function call(method, path, body, headers = {}) {
   }).catch(() => { throw new Error(OFFLINE); });
   if (response.ok) return response;
   const { error = {} } = await response.json().catch(() => ({}));
-  const forStudents = response.status < 500 && /[ぁ-ん]/.test(error.message);
+  const forStudents = response.status < 500 && response.headers.get("Content-Language") === "ja";
   // A model's fault ends with its remedy in brackets, in English, for whoever runs the server.
   const message = error.kind === "model" ? error.message.split(" (")[0] + KEPT : forStudents ? error.message : TROUBLE;
   throw Object.assign(new Error(message), { kind: error.kind });

@@ -1,16 +1,19 @@
-"""Every failure as `{"error": {"kind", "message"}}`, with the fitting status."""
+"""Every failure as one kind of body with the fitting status, or as a page for someone at a browser."""
 
 import logging
 from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Literal
 
 from fastapi import Request, Response
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse
+from pydantic import BaseModel, Field
 from starlette.exceptions import HTTPException
 
-from app.platform.http.pages import error_page
+from app.platform.http.pages import page
 from app.platform.keys.store import ThrottledError
-from graphs.core.errors import AyumiError, ModelFaultError
+from graphs.core.errors import AyumiError, ModelFaultError, UserFacingError
 from graphs.core.masking import mask
 from graphs.core.text import clean
 
@@ -25,42 +28,96 @@ _STATUSES = {
     "too_large": 413,
     "unavailable": 503,
 }
+_KINDS = {status: kind for kind, status in _STATUSES.items()}
 _MODEL_STATUSES = {"busy": 503, "timeout": 504}
+_TITLES = {401: "サインインが必要です", 403: "このページは開けません", 404: "記録が見つかりません"}
+
+
+class ErrorDetail(BaseModel):
+    kind: str
+    message: str
+    type: Literal["invalid_request_error", "server_error"] = Field(description="For OpenAI's clients.")
+    code: str = Field(description="The kind again, for OpenAI's clients.")
+    param: None
+
+
+class ErrorReply(BaseModel):
+    error: ErrorDetail
+
+
+@dataclass(frozen=True)
+class Failure:
+    status: int
+    kind: str
+    message: str
+    language: str = AyumiError.language
+    headers: Mapping[str, str] = field(default_factory=dict)
+
+    @property
+    def body(self) -> ErrorReply:
+        detail = ErrorDetail(
+            kind=self.kind,
+            message=mask(clean(self.message)),
+            type="server_error" if self.status >= 500 else "invalid_request_error",
+            code=self.kind,
+            param=None,
+        )
+        return ErrorReply(error=detail)
 
 
 async def handle(request: Request, error: Exception) -> Response:
-    response = error_response(error)
-    at_a_browser = "text/html" in request.headers.get("accept", "") and not request.scope["path"].startswith("/v1/")
-    return error_page(request, response) if at_a_browser else response
+    failure = logged_failure(error)
+    wants_page = "text/html" in request.headers.get("accept", "")
+    if wants_page and not request.scope["path"].startswith("/v1/"):
+        return _as_page(request, failure)
+    return _as_json(failure)
 
 
-def error_response(error: Exception) -> JSONResponse:
-    kind: str
-    headers: Mapping[str, str] | None = None
+def logged_failure(error: Exception) -> Failure:
+    failure = _failure(error)
+    if failure.kind == "internal":
+        log.error("A request failed unexpectedly.", exc_info=error)
+    elif failure.status > 500:
+        log.warning("%s", failure.message)
+    return failure
+
+
+def _failure(error: Exception) -> Failure:
     match error:
         case ModelFaultError():
-            status, kind, message = _MODEL_STATUSES.get(error.fault, 502), error.kind, error.message
+            return Failure(_MODEL_STATUSES.get(error.fault, 502), error.kind, error.message, error.language)
         case ThrottledError():
-            status, kind, message, headers = 429, error.kind, error.message, {"Retry-After": str(error.retry_after)}
+            return Failure(429, error.kind, error.message, headers={"Retry-After": str(error.retry_after)})
         case AyumiError():
-            status, kind, message = _STATUSES.get(error.kind, 422), error.kind, error.message
+            return Failure(_STATUSES.get(error.kind, 422), error.kind, error.message, error.language)
         case RequestValidationError():
             problems = (f"{'.'.join(map(str, problem['loc']))}: {problem['msg']}" for problem in error.errors())
-            status, kind, message = 422, "input_schema", "; ".join(problems)
+            return Failure(422, "input_schema", "; ".join(problems))
         case HTTPException():
-            status, message, headers = error.status_code, error.detail, error.headers
-            kind = next((kind for kind, code in _STATUSES.items() if code == status), "input_schema")
+            kind = _KINDS.get(error.status_code, "input_schema")
+            return Failure(error.status_code, kind, error.detail, headers=error.headers or {})
         case _:
-            log.error("A request failed unexpectedly.", exc_info=error)
-            status, kind, message = 500, "internal", "Something went wrong. The server's log says where."
-    if status > 500:
-        log.warning("%s", message)
-    headers = {"WWW-Authenticate": "Bearer"} if status == 401 else headers
+            return Failure(500, "internal", "Something went wrong. The server's log says where.")
+
+
+def _as_json(failure: Failure) -> JSONResponse:
+    headers = {**failure.headers, "Content-Language": failure.language}
+    if failure.status == 401:
+        headers["WWW-Authenticate"] = "Bearer"
     # OpenAI's clients send these again, and so repeat the agent's work and the model's own retries.
     # A throttled request has done no work, and may come back.
-    is_retried = status in (409, 429) or status >= 500
-    if is_retried and not isinstance(error, ThrottledError):
-        headers = {**(headers or {}), "x-should-retry": "false"}
-    # `type`, `code` and `param` are what OpenAI's clients read.
-    shape = {"type": "server_error" if status >= 500 else "invalid_request_error", "code": kind, "param": None}
-    return JSONResponse({"error": {"kind": kind, "message": mask(clean(message)), **shape}}, status, headers)
+    would_be_retried = failure.status in (409, 429) or failure.status >= 500
+    if would_be_retried and "Retry-After" not in headers:
+        headers["x-should-retry"] = "false"
+    return JSONResponse(failure.body.model_dump(), failure.status, headers)
+
+
+def _as_page(request: Request, failure: Failure) -> Response:
+    if failure.language == UserFacingError.language:
+        message = failure.body.error.message
+    elif failure.status < 500:
+        message = "アドレスを確かめてください。"
+    else:
+        message = "少し待ってから、もう一度試してください。"
+    title = _TITLES.get(failure.status, "うまくいきませんでした")
+    return page(request, "problem.html", status=failure.status, title=title, message=message)

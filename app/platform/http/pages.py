@@ -1,6 +1,5 @@
 """Pages from templates, and the replies that go with them."""
 
-import json
 import re
 from collections.abc import Iterator
 from typing import Any
@@ -13,7 +12,6 @@ from app.coach.reports.formats import templates
 from app.service.site import site_of
 
 _PHONE_OR_ADDRESS = re.compile(r"(0[0-9]+(?:-[0-9]+){2}|(?<![0-9])(?:110|119|189)(?![0-9])|https://[!-~]+)")
-_TITLES = {401: "サインインが必要です", 403: "このページは開けません", 404: "記録が見つかりません"}
 
 
 def page(request: Request, name: str, /, *, status: int = 200, **values: Any) -> HTMLResponse:
@@ -21,15 +19,6 @@ def page(request: Request, name: str, /, *, status: int = 200, **values: Any) ->
     people = {"student": caller and caller.student, "teacher": caller and caller.teacher, "mode": None}
     template = templates("app.school").get_template(name, globals={"linked": _linked})
     return HTMLResponse(template.render(people | values), status)
-
-
-def error_page(request: Request, failure: Response) -> HTMLResponse:
-    """A failure for someone at a browser. A message that was not written for them gives way to a general one."""
-    message, status = json.loads(bytes(failure.body))["error"]["message"], failure.status_code
-    general = "アドレスを確かめてください。" if status < 500 else "少し待ってから、もう一度試してください。"
-    title = _TITLES.get(status, "うまくいきませんでした")
-    message = message if re.search("[ぁ-ん]", message) else general
-    return page(request, "problem.html", status=status, title=title, message=message)
 
 
 def go_to(path: str) -> RedirectResponse:

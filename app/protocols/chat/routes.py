@@ -12,7 +12,7 @@ from fastapi.responses import JSONResponse, StreamingResponse
 from pydantic import BaseModel, Field
 
 from app.platform.http.dependencies import CallerOfRequest, GatewayOfRequest
-from app.platform.http.errors import error_response
+from app.platform.http.errors import logged_failure
 from app.platform.keys.store import Caller
 from app.protocols.calls import Gateway
 from app.protocols.chat.conversation import Conversation
@@ -114,7 +114,7 @@ async def _chunks(
         if answering.cancelled():
             return
         if isinstance(error := answering.exception(), Exception):
-            yield f"data: {bytes(error_response(error).body).decode()}\n\n"
+            yield f"data: {logged_failure(error).body.model_dump_json()}\n\n"
             return
         text, tokens = answering.result()
         yield chunk({"content": _rest_of(text, sent)})
