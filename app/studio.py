@@ -3,7 +3,7 @@
 from langgraph.graph import END, START
 
 from app.platform.settings import read_settings
-from app.service.wiring import open_services
+from app.service.wiring import open_stored_deps
 from graphs.catalog import Catalog
 from graphs.core.frame import Frame
 from graphs.teams.state import Node, TeamGraph, TeamState, Update, compiled, new_graph
@@ -27,8 +27,8 @@ def _served(name: str) -> TeamGraph:
     agent = Catalog(settings.agents_dir, settings.skills_dir)[name]
 
     async def run(state: TeamState, frame: Frame) -> Update:
-        async with open_services(settings) as services:
-            result = await agent.arun(state["values"], deps=services.deps)
+        async with open_stored_deps(settings) as deps:
+            result = await agent.arun(state["values"], deps=deps)
         return {"values": result.output, "output": result.output, "record": [result.record]}
 
     nodes = [Node(name, run, lambda: agent.graph)]

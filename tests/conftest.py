@@ -11,12 +11,12 @@ from hypothesis import settings
 from playwright.async_api import async_playwright
 from sqlalchemy import select
 
+from app.platform.database.opening import open_database
 from app.platform.database.tables import Base
 from app.platform.models import configured_model, named_model
 from app.platform.settings import Settings
 from app.service.application import create_app
-from app.service.site import Site
-from app.service.wiring import open_database, open_services
+from app.service.parts import open_parts
 from graphs.core import Deps
 from tests.support.model import ScriptedModel
 from tests.support.programs import Postgres, Service, require
@@ -78,10 +78,8 @@ async def connect():
     async with AsyncExitStack() as stack:
 
         async def connect(**deps):
-            services = await stack.enter_async_context(open_services(Settings()))
-            site = Site.on(replace(services, deps=replace(services.deps, today=lambda: TODAY, **deps)), Settings())
-            stack.callback(site.close)
-            app = create_app(site)
+            parts = await stack.enter_async_context(open_parts(Settings()))
+            app = create_app(replace(parts, deps=replace(parts.deps, today=lambda: TODAY, **deps)))
             client = httpx.AsyncClient(transport=httpx.ASGITransport(app), base_url="http://localhost")
             return await stack.enter_async_context(client)
 

@@ -9,11 +9,14 @@ from typing import Annotated
 
 import typer
 
-from app.cli import agents
+from app.cli import agents, ask, report
 from app.coach import commands as coach
 from app.doctor import commands as doctor
 from app.evaluation import commands as evaluation
+from app.platform.database import commands as database
+from app.platform.keys import commands as keys
 from app.routing import commands as routing
+from app.school import commands as teachers
 from app.service import commands as service
 
 cli = typer.Typer(
@@ -24,8 +27,13 @@ cli = typer.Typer(
     rich_markup_mode=None,
 )
 cli.add_typer(service.commands)
+cli.add_typer(database.commands, name="db")
+cli.add_typer(keys.commands, name="keys")
+cli.add_typer(teachers.commands, name="teachers")
 cli.add_typer(coach.commands)
+cli.add_typer(report.commands)
 cli.add_typer(routing.commands)
+cli.add_typer(ask.commands)
 cli.add_typer(agents.commands)
 cli.add_typer(evaluation.commands)
 cli.add_typer(doctor.commands)

@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from app.platform.terminal.options import ArtifactsFolder, AsJson, Trace, Workspace, Yes, catalog, to_json
+from app.platform.terminal.options import ArtifactsFolder, AsJson, Trace, Workspace, Yes, to_json
+from app.platform.terminal.starting import catalog
 
 if TYPE_CHECKING:
     from graphs.core.agent import Agent

@@ -15,8 +15,10 @@ from rich.text import Text
 from app.cli.progress import Progress
 from app.platform.terminal.files import save_artifacts
 from app.platform.terminal.keyboard import interruptible, keyboard
-from app.platform.terminal.options import to_json, with_services
-from app.service.wiring import Services
+from app.platform.terminal.options import to_json
+from app.platform.terminal.starting import run_command, settings_in
+from app.platform.terminal.trace import show_trace
+from app.service.wiring import open_stored_deps
 from graphs.core.agent import Agent
 from graphs.core.artifacts import MemoryArtifacts
 from graphs.core.deps import Approval
@@ -35,10 +37,12 @@ def run_agent(
     as_json: bool,
     on_news: Callable[[Json], None] | None = None,
 ) -> Json:
-    progress, turn, stdout = Progress(quiet=as_json or trace), asyncio.Lock(), sys.stdout
+    progress = Progress(quiet=as_json or trace)
+    one_question_at_a_time = asyncio.Lock()
+    stdout = sys.stdout
 
     async def approve(approval: Approval) -> bool:
-        async with turn:
+        async with one_question_at_a_time:
             with progress.paused():
                 return _approved(approval, progress.console, yes)
 
@@ -49,25 +53,32 @@ def run_agent(
             with progress.paused(), redirect_stdout(stdout):
                 on_news(event["progress"])
 
-    async def work(services: Services) -> Json:
-        deps = replace(services.deps, approve=approve, artifacts=(made := MemoryArtifacts()))
-        try:
-            with progress:
-                return (await agent.arun(input, deps=deps, on_progress=report)).output
-        finally:
-            for file in save_artifacts(made.files, artifacts):
-                progress.console.out(f"saved: {file}", highlight=False)
+    async def work() -> Json:
+        made = MemoryArtifacts()
+        async with open_stored_deps(settings_in(workspace)) as stored:
+            deps = replace(stored, approve=approve, artifacts=made)
+            if trace:
+                deps = deps.also_tracing(show_trace)
+            try:
+                with progress:
+                    result = await agent.arun(input, deps=deps, on_progress=report)
+            finally:
+                for file in save_artifacts(made.files, artifacts):
+                    progress.console.out(f"saved: {file}", highlight=False)
+        return result.output
 
     with redirect_stdout(sys.stderr):  # A script's own printing is not the output.
-        return with_services(work, workspace=workspace, trace=trace)
+        return run_command(work())
 
 
 def print_output(output: Json, *, as_json: bool, prose: bool = False) -> None:
     """The message alone for a person, and JSON for a program."""
-    if as_json or not isinstance(message := output.get("message"), str) or not (prose or sys.stdout.isatty()):
-        typer.echo(to_json(output))
-    else:
+    message = output.get("message")
+    is_for_a_person = not as_json and (prose or sys.stdout.isatty())
+    if is_for_a_person and isinstance(message, str):
         typer.echo(clean(message))
+    else:
+        typer.echo(to_json(output))
 
 
 def _approved(approval: Approval, console: Console, yes: bool) -> bool:

@@ -1,14 +1,13 @@
 """The coach's commands."""
 
-import sys
 from collections.abc import Awaitable, Callable
-from enum import StrEnum
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, TypeVar
 
 import typer
 
-from app.platform.terminal.options import AsJson, Trace, with_database, with_services
+from app.platform.terminal.options import AsJson, Trace
+from app.platform.terminal.starting import run_command, settings_in
 
 if TYPE_CHECKING:
     from graphs.self_analysis.coach import Coach
@@ -16,13 +15,6 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 
 commands = typer.Typer()
-
-
-class ReportFormat(StrEnum):
-    MD = "md"
-    HTML = "html"
-    DOCX = "docx"
-    JSON = "json"
 
 
 @commands.command()
@@ -34,7 +26,7 @@ def coach(
     """Do a self-analysis in the terminal."""
     from app.coach.terminal import converse
 
-    _with_coach(lambda coach: converse(coach, session, "worksheet" if worksheet else None), trace)
+    with_coach(lambda coach: converse(coach, session, "worksheet" if worksheet else None), trace)
 
 
 @commands.command()
@@ -49,7 +41,7 @@ def analyze(
     from app.platform.terminal.files import read_transcript
 
     messages = read_transcript(file)
-    session, reply = _with_coach(lambda coach: coach.analyze(messages), trace)
+    session, reply = with_coach(lambda coach: coach.analyze(messages), trace)
     if reply.get("paused"):
         typer.echo(reply["content"])
         raise typer.Exit(1)
@@ -60,28 +52,14 @@ def analyze(
         typer.echo(f"このシートは ayumi report {session.id} でまた開けます。", err=True)
 
 
-@commands.command()
-def report(
-    id: Annotated[str, typer.Argument(help="The session's id.")],
-    format: Annotated[ReportFormat, typer.Option(help="The report's format.")] = ReportFormat.MD,
-    as_json: AsJson = False,
-) -> None:
-    """Print a session's report."""
-    from app.coach.reports.formats import FORMATS
-    from app.platform.keys.store import LOCAL
-    from app.school.classes import cover_of
-    from graphs.core.errors import AyumiError
-
-    if format is ReportFormat.DOCX and sys.stdout.isatty():
-        raise AyumiError("input_schema", "A Word file cannot be shown here. Add `> sheet.docx`.")
-    session = _with_coach(lambda coach: coach.get(id))
-    cover = with_database(lambda database: cover_of(database, LOCAL, id))
-    shown = FORMATS["json" if as_json else format].render(session, cover)
-    typer.echo(shown, nl=isinstance(shown, str))
-
-
-def _with_coach(action: Callable[["Coach"], Awaitable[T]], trace: bool = False) -> T:
+def with_coach(action: Callable[["Coach"], Awaitable[T]], trace: bool = False) -> T:
+    from app.coach.opening import open_coach_deps
+    from app.platform.terminal.trace import show_trace
     from graphs.self_analysis.coach import Coach
     from graphs.self_analysis.graph import build_graph
 
-    return with_services(lambda services: action(Coach(build_graph(), services.deps)), trace=trace)
+    async def work() -> T:
+        async with open_coach_deps(settings_in(None)) as deps:
+            return await action(Coach(build_graph(), deps.also_tracing(show_trace) if trace else deps))
+
+    return run_command(work())

@@ -1,16 +1,19 @@
 """The student's pages. They only read: every change to a session goes through the session routes."""
 
+import re
+from collections.abc import Iterator
 from typing import Annotated, Any
 from urllib.parse import quote
 
 from fastapi import APIRouter, Form, Request, Response
 
-from app.coach.reports.formats import sheet_values
+from app.coach.dependencies import OWN_SESSION, CoachOfRequest, CoverOfRequest, SessionId
+from app.coach.reports.formats import sheet_values, templates
 from app.coach.reports.outline import outline, section
-from app.platform.http.dependencies import CallerOfRequest, CoachOfRequest, CoverOfRequest, GatewayOfRequest, SessionId
-from app.platform.http.pages import go_to, page
+from app.platform.http.dependencies import CallerIfAny, CallerOfRequest, DepsOfRequest, SharedDeps, SharedSettings
+from app.platform.http.pages import Pages, SeeOther
 from app.platform.models import provider_of
-from app.service.access import OWN_SESSION
+from app.platform.settings import Settings
 from graphs.self_analysis.cards import MOODS, mood_of
 from graphs.self_analysis.dialogue import line
 from graphs.self_analysis.graph import Mode, default_mode
@@ -18,56 +21,85 @@ from graphs.self_analysis.rubric import step_named
 from graphs.self_analysis.safety import helplines
 from graphs.self_analysis.schemas import CARDS
 
-router = APIRouter(include_in_schema=False)
+HOME = f"/s/{OWN_SESSION}"
+"""Where a student who has signed in works."""
+_PHONE_OR_ADDRESS = re.compile(r"(0[0-9]+(?:-[0-9]+){2}|(?<![0-9])(?:110|119|189)(?![0-9])|https://[!-~]+)")
 
 
-@router.get("/")
-async def start(request: Request, gateway: GatewayOfRequest) -> Response:
-    if (caller := request.state.caller) is None or caller.student:
-        return go_to(f"/s/{OWN_SESSION}" if caller else "/join")
-    return _notice(request, gateway, default_mode(gateway.deps))
+def _linked(text: str) -> Iterator[tuple[str, str | None]]:
+    """The parts of a text, each with the link that dials or opens it, if any."""
+    for place, part in enumerate(_PHONE_OR_ADDRESS.split(text)):
+        is_match = place % 2 == 1
+        if not is_match:
+            yield part, None
+        else:
+            yield part, part if part.startswith("https") else f"tel:{part}"
+
+
+router = APIRouter()
+pages = Pages(templates(), globals={"linked": _linked})
+
+
+@router.get("/", responses={303: {"description": "To a student's own page, or to where they sign in"}})
+async def start(request: Request, caller: CallerIfAny, deps: SharedDeps, settings: SharedSettings) -> Response:
+    if caller is None:
+        return SeeOther("/join")
+    if caller.student:
+        return SeeOther(HOME)
+    return _notice(request, settings, default_mode(deps))
 
 
 @router.get("/help")
-async def help_page(request: Request, gateway: GatewayOfRequest) -> Response:
-    return page(request, "help.html", helplines=helplines(gateway.deps), shipped=gateway.deps.helplines is None)
+async def help_page(request: Request, deps: SharedDeps) -> Response:
+    return pages.show(request, "help.html", helplines=helplines(deps), shipped=deps.helplines is None)
 
 
-@router.post(f"/s/{OWN_SESSION}")
-async def begin(mode: Annotated[Mode, Form()], caller: CallerOfRequest, coach: CoachOfRequest) -> Response:
+@router.post(HOME, response_class=SeeOther)
+async def begin(
+    mode: Annotated[Mode, Form()], caller: CallerOfRequest, coach: CoachOfRequest, deps: DepsOfRequest
+) -> Response:
     """A student may decline the model in a class that uses one, and cannot have it in a class that does not."""
-    if (student := caller.student) and not await coach.deps.sessions.load(student.tenant, student.session_id):
-        await coach.start("worksheet" if "worksheet" in (mode, student.mode) else None, student.session_id)
-    return go_to(f"/s/{OWN_SESSION}")
+    student = caller.student
+    if student and not await deps.sessions.load(student.tenant, student.session_id):
+        without_model = "worksheet" in (mode, student.mode)
+        await coach.start("worksheet" if without_model else None, student.session_id)
+    return SeeOther(HOME)
 
 
 @router.get("/s/{session_id}")
 async def chat(
-    request: Request, id: SessionId, coach: CoachOfRequest, gateway: GatewayOfRequest, cover: CoverOfRequest
+    request: Request,
+    id: SessionId,
+    caller: CallerOfRequest,
+    coach: CoachOfRequest,
+    deps: DepsOfRequest,
+    settings: SharedSettings,
+    cover: CoverOfRequest,
 ) -> Response:
-    if (student := request.state.caller.student) and not await coach.deps.sessions.load(student.tenant, id):
-        return _notice(request, gateway, student.mode if coach.deps.model else "worksheet")
+    if caller.student and not await deps.sessions.load(caller.tenant, id):
+        return _notice(request, settings, caller.student.mode if deps.model else "worksheet")
     session = await coach.get(id)
     shown: dict[str, Any] = {"session": session, "sections": outline(session), "comment": cover.comment}
-    return page(request, "chat.html", mode=session.mode, **shown, **_paths(request))
+    return pages.show(request, "chat.html", mode=session.mode, **shown, **_paths(request))
 
 
 @router.get("/s/{session_id}/edit/{step}")
 async def edit(request: Request, id: SessionId, step: str, coach: CoachOfRequest) -> Response:
-    shown = section(session := await coach.get(id), step_named(step))
+    session = await coach.get(id)
+    shown = section(session, step_named(step))
     form = {"section": shown, "fields": CARDS[shown.step], "skills": line("skills"), "moods": MOODS, "mood_of": mood_of}
-    return page(request, "edit.html", mode=session.mode, **form, **_paths(request))
+    return pages.show(request, "edit.html", mode=session.mode, **form, **_paths(request))
 
 
 @router.get("/s/{session_id}/sheet")
 async def sheet(request: Request, id: SessionId, coach: CoachOfRequest, cover: CoverOfRequest) -> Response:
     session = await coach.get(id)
-    return page(request, "sheet.html", mode=session.mode, **sheet_values(session, cover), **_paths(request))
+    return pages.show(request, "sheet.html", mode=session.mode, **sheet_values(session, cover), **_paths(request))
 
 
-def _notice(request: Request, gateway: GatewayOfRequest, mode: str) -> Response:
+def _notice(request: Request, settings: Settings, mode: str) -> Response:
     titles = [card.label for card in CARDS.values()]
-    return page(request, "start.html", mode=mode, titles=titles, provider=provider_of(gateway.settings))
+    return pages.show(request, "start.html", mode=mode, titles=titles, provider=provider_of(settings))
 
 
 def _paths(request: Request) -> dict[str, Any]:

@@ -1,49 +1,37 @@
 """The session routes."""
 
 import asyncio
-import json
 from dataclasses import replace
 from typing import Annotated, Literal
 
-from fastapi import APIRouter, Header, Request, Response
-from pydantic import BaseModel
+from fastapi import APIRouter, Header, Response
 
-from app.coach.reports.formats import FORMATS, steps_json
-from app.platform.http.dependencies import CoachOfRequest, CoverOfRequest, SessionId
-from app.platform.http.pages import download
-from app.service.site import site_of
+from app.coach.dependencies import CoachOfRequest, CoverOfRequest, SessionId
+from app.coach.reports.formats import FORMATS
+from app.coach.schemas import Answer, Edit, Hint, Hints, NewSession, Report, SessionExport, SessionReply, TurnReply
+from app.coach.turnstile import Turnstile
+from app.platform.http.dependencies import DepsOfRequest, shared
+from app.platform.http.files import download, replying_with
 from graphs.core.json_data import as_text, clean_all
-from graphs.core.scope import Json
-from graphs.core.sessions import Session
 from graphs.self_analysis.fields import dotted
-from graphs.self_analysis.graph import Mode
 from graphs.self_analysis.history import MAX_MESSAGE_LENGTH, limited
 from graphs.self_analysis.rubric import check_draft, step_named
 
 router = APIRouter(prefix="/v1/sessions", tags=["sessions"])
 
 
-class NewSession(BaseModel, extra="forbid"):
-    mode: Mode | None = None
-
-
-class Answer(BaseModel):
-    content: str
-
-
-class Edit(BaseModel):
-    chat: Json
-    moods: dict[str, int] | None = None
+_REPORT_POLICY = "default-src 'none'; style-src 'unsafe-inline'; frame-ancestors 'none'"
+_DOCUMENT_TYPES = [format.media_type for name, format in FORMATS.items() if name != "json"]
 
 
 @router.post("", status_code=201)
-async def start(coach: CoachOfRequest, body: NewSession | None = None) -> Json:
-    return _view(await coach.start(body.mode if body else None))
+async def start(coach: CoachOfRequest, body: NewSession | None = None) -> SessionReply:
+    return SessionReply.of(await coach.start(body.mode if body else None))
 
 
 @router.get("/{session_id}")
-async def read(id: SessionId, coach: CoachOfRequest) -> Json:
-    return _view(await coach.get(id))
+async def read(id: SessionId, coach: CoachOfRequest) -> SessionReply:
+    return SessionReply.of(await coach.get(id))
 
 
 @router.delete("/{session_id}", status_code=204)
@@ -53,81 +41,68 @@ async def delete(id: SessionId, coach: CoachOfRequest) -> None:
 
 @router.post("/{session_id}/turns")
 async def answer(
-    request: Request,
     id: SessionId,
     body: Answer,
     coach: CoachOfRequest,
+    turnstile: Annotated[Turnstile, shared(Turnstile)],
     idempotency_key: Annotated[str | None, Header(max_length=255)] = None,
-) -> Json:
-    async with site_of(request).turnstile.place() as leave:
+) -> TurnReply:
+    async with turnstile.place() as leave:
         coach = replace(coach, deps=replace(coach.deps, gate=leave))
         _, reply = await coach.answer(id, body.content, key=idempotency_key or None)
-    return {
-        "question": reply["content"],
-        "chat": reply["chat"],
-        "current_step": reply["next_step"],
-        "done": reply["next_step"] is None,
-        "choices": reply.get("choices", []),
-        "paused": reply.get("paused", False),
-    }
+    return TurnReply.of(reply)
 
 
 @router.post("/{session_id}/steps/{step}/skip")
-async def skip(id: SessionId, step: str, coach: CoachOfRequest) -> Json:
-    return _view(await coach.skip(id, step))
+async def skip(id: SessionId, step: str, coach: CoachOfRequest) -> SessionReply:
+    return SessionReply.of(await coach.skip(id, step))
 
 
 @router.post("/{session_id}/steps/{step}/reopen")
-async def reopen(id: SessionId, step: str, coach: CoachOfRequest) -> Json:
-    return _view(await coach.reopen(id, step))
+async def reopen(id: SessionId, step: str, coach: CoachOfRequest) -> SessionReply:
+    return SessionReply.of(await coach.reopen(id, step))
 
 
 @router.put("/{session_id}/steps/{step}")
-async def edit(id: SessionId, step: str, body: Edit, coach: CoachOfRequest) -> Json:
-    before, after = await coach.get(id), await coach.edit(id, step, body.chat, body.moods)
-    # An edit that adds no message was saved, even if the latest one is an earlier pause.
-    return _view(after) | ({} if len(after.messages) > len(before.messages) else {"paused": False})
+async def edit(id: SessionId, step: str, body: Edit, coach: CoachOfRequest) -> SessionReply:
+    before = await coach.get(id)
+    after = await coach.edit(id, step, body.chat, body.moods)
+    reply = SessionReply.of(after)
+    if len(after.messages) <= len(before.messages):
+        reply.paused = False  # An edit that adds no message was saved, even if the latest one is an earlier pause.
+    return reply
 
 
 @router.post("/{session_id}/steps/{step}/check")
-async def hints(id: SessionId, step: str, body: Edit, coach: CoachOfRequest) -> Json:
+async def hints(id: SessionId, step: str, body: Edit, coach: CoachOfRequest) -> Hints:
     """What the rubric says of a card that is being edited. Nothing is stored."""
     await coach.get(id)
-    limited(as_text(chat := clean_all(body.chat)), MAX_MESSAGE_LENGTH)
-    found = check_draft(step_named(step), chat)
-    return {"hints": [{"path": dotted(v.path), "message": v.message, "severity": v.severity} for v in found]}
+    chat = clean_all(body.chat)
+    limited(as_text(chat), MAX_MESSAGE_LENGTH)
+    hints = [
+        Hint(path=dotted(violation.path), message=violation.message, severity=violation.severity)
+        for violation in check_draft(step_named(step), chat)
+    ]
+    return Hints(hints=hints)
 
 
-@router.get("/{session_id}/report")
+@router.get("/{session_id}/report", response_model=Report, responses=replying_with(*_DOCUMENT_TYPES))
 async def report(
     id: SessionId, coach: CoachOfRequest, cover: CoverOfRequest, format: Literal["md", "html", "docx", "json"] = "md"
 ) -> Response:
+    media_type, render = FORMATS[format]
+    document = await asyncio.to_thread(render, await coach.get(id), cover)
     headers = {
         "Content-Disposition": f'inline; filename="self-analysis.{format}"',
-        "Content-Security-Policy": "default-src 'none'; style-src 'unsafe-inline'; frame-ancestors 'none'",
+        "Content-Security-Policy": _REPORT_POLICY,
     }
-    media_type, render = FORMATS[format]
-    return Response(await asyncio.to_thread(render, await coach.get(id), cover), media_type=media_type, headers=headers)
+    return Response(document, media_type=media_type, headers=headers)
 
 
-@router.get("/{session_id}/export")
-async def export(id: SessionId, coach: CoachOfRequest, cover: CoverOfRequest) -> Response:
+@router.get("/{session_id}/export", response_model=SessionExport)
+async def export(id: SessionId, coach: CoachOfRequest, deps: DepsOfRequest, cover: CoverOfRequest) -> Response:
     """All that is kept of a session, except the model's reasoning."""
-    rest = {"notes": await coach.deps.sessions.notes(coach.deps.tenant, (session := await coach.get(id)).id)}
-    everything = _view(session) | rest | {"comment": cover.comment}
-    return download(json.dumps(everything, ensure_ascii=False, indent=2), "self-analysis.json", "application/json")
-
-
-def _view(session: Session) -> Json:
-    latest = session.messages[-1]
-    return {
-        "id": session.id,
-        "mode": session.mode,
-        "current_step": session.current_step,
-        "done": session.current_step is None,
-        "question": latest["content"],
-        "choices": latest.get("choices", []),
-        "paused": latest.get("paused", False),
-        "messages": [{"role": message["role"], "content": message["content"]} for message in session.messages],
-        "steps": steps_json(session),
-    }
+    session = await coach.get(id)
+    notes = await deps.sessions.notes(deps.tenant, session.id)
+    everything = SessionExport.of(session, notes=notes, comment=cover.comment)
+    return download(everything.model_dump_json(indent=2), "self-analysis.json", "application/json")

@@ -1,5 +1,6 @@
 """Sessions in SQL. A turn is one transaction, which starts by claiming the session's next version."""
 
+from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass
 from typing import Any, cast
 
@@ -19,19 +20,23 @@ from sqlalchemy import (
 )
 from sqlalchemy.ext.asyncio import AsyncConnection
 
+from app.coach.tables import SelfAnalysisMessage as Messages
+from app.coach.tables import SelfAnalysisNote as Notes
+from app.coach.tables import SelfAnalysisSession as Sessions
+from app.coach.tables import SelfAnalysisStep as Steps
+from app.coach.tables import SessionPart
 from app.platform.database.engine import Database
-from app.platform.database.tables import SchoolClass, SessionPart, Student
-from app.platform.database.tables import SelfAnalysisMessage as Messages
-from app.platform.database.tables import SelfAnalysisNote as Notes
-from app.platform.database.tables import SelfAnalysisSession as Sessions
-from app.platform.database.tables import SelfAnalysisStep as Steps
 from graphs.core.sessions import Change, Message, Note, Session
 
 # A turn's statements are built once: building one costs more than running it.
-_HEAD, _MESSAGE, _STEP = range(3)
-_OWNER, _SESSION = bindparam("owner", type_=Text), bindparam("session", type_=Text)
+_HEAD = 0
+_MESSAGE = 1
+_STEP = 2
+_OWNER = bindparam("owner", type_=Text)
+_SESSION = bindparam("session", type_=Text)
 _THE_SESSION = Sessions.tenant == _OWNER, Sessions.id == _SESSION
 _THE_STEPS = Steps.tenant == _OWNER, Steps.session_id == _SESSION
+# One query reads the whole session. Each row says which part it is, and its place among the others of that part.
 _LOAD: Executable = union_all(
     select(literal(_MESSAGE), Messages.position, Messages.role, Messages.content, Messages.details).where(
         Messages.tenant == _OWNER, Messages.session_id == _SESSION
@@ -44,29 +49,37 @@ _DROP_STEPS = delete(Steps).where(*_THE_STEPS, Steps.step.in_(bindparam("steps",
 _INSERTS: dict[type[SessionPart], Insert] = {table: insert(table) for table in (Messages, Steps, Notes)}
 
 
+OnDelete = Callable[[AsyncConnection, str, str], Awaitable[None]]
+"""Given the transaction that deletes a session, its tenant and its id."""
+
+
 @dataclass(frozen=True)
 class SqlSessions:
     database: Database
+    on_delete: Sequence[OnDelete] = ()
+    """For other features that keep something about a session."""
 
     async def load(self, tenant: str, session_id: str) -> Session | None:
-        rows = (await self.database.execute(_LOAD, {"owner": tenant, "session": session_id})).all()
+        loaded = await self.database.execute(_LOAD, {"owner": tenant, "session": session_id})
+        rows = sorted(loaded, key=lambda row: row[:2])
         if not rows:
             return None
-        (_, version, mode, current_step, _), *parts = sorted(rows, key=lambda row: row[:2])
-        messages = [{"role": role, "content": text, **rest} for part, _, role, text, rest in parts if part == _MESSAGE]
+        _, version, mode, current_step, _ = rows[0]
+        messages = [{"role": role, "content": text, **rest} for part, _, role, text, rest in rows if part == _MESSAGE]
         return Session(
             id=session_id,
             mode=mode,
             current_step=current_step,
             version=version,
             messages=cast("list[Message]", messages),
-            steps={step: card for part, _, step, _, card in parts if part == _STEP},
+            steps={step: card for part, _, step, _, card in rows if part == _STEP},
         )
 
     async def commit(self, tenant: str, session: Session, change: Change) -> bool:
         try:
             async with self.database.transaction() as connection:
-                if claimed := await _claim(connection, tenant, session, change):
+                claimed = await _claim(connection, tenant, session, change)
+                if claimed:
                     await _write(connection, tenant, session, change)
         except exc.IntegrityError:
             return False  # Another process started a session with this id first.
@@ -79,13 +92,12 @@ class SqlSessions:
 
     async def delete(self, tenant: str, session_id: str) -> bool:
         async with self.database.transaction() as connection:
-            deleted = (await connection.execute(delete(Sessions).filter_by(tenant=tenant, id=session_id))).rowcount
-            if deleted:  # Flags are counted in the messages, which are gone.
-                classes = select(SchoolClass.id).filter_by(tenant=tenant)
-                writer = Student.session_id == session_id, Student.class_id.in_(classes)
-                await connection.execute(update(Student).where(*writer).values(flags_seen=0))
+            deleted = await connection.execute(delete(Sessions).filter_by(tenant=tenant, id=session_id))
+            if deleted.rowcount:
+                for follow_up in self.on_delete:
+                    await follow_up(connection, tenant, session_id)
         await self.database.forget()
-        return bool(deleted)
+        return deleted.rowcount > 0
 
 
 async def _claim(connection: AsyncConnection, tenant: str, session: Session, change: Change) -> bool:
@@ -94,20 +106,23 @@ async def _claim(connection: AsyncConnection, tenant: str, session: Session, cha
         await connection.execute(insert(Sessions).values(tenant=tenant, id=session.id, mode=session.mode, **head))
         return True
     which = {"owner": tenant, "session": session.id, "seen": session.version}
-    return bool((await connection.execute(_CLAIM, which | head)).rowcount)
+    claimed = await connection.execute(_CLAIM, which | head)
+    return claimed.rowcount > 0
 
 
 async def _write(connection: AsyncConnection, tenant: str, session: Session, change: Change) -> None:
-    if replaced := change.steps.keys() & session.steps.keys():
+    replaced = change.steps.keys() & session.steps.keys()
+    if replaced:
         await connection.execute(_DROP_STEPS, {"owner": tenant, "session": session.id, "steps": [*replaced]})
     rows: dict[type[SessionPart], list[dict[str, Any]]] = {
         Messages: [_message_row(place, new) for place, new in enumerate(change.messages, len(session.messages))],
         Steps: [{"step": step, "card": card} for step, card in change.steps.items()],
         Notes: [{"version": session.version + 1, "position": place, **new} for place, new in enumerate(change.notes)],
     }
+    owner = {"tenant": tenant, "session_id": session.id}
     for table, added in rows.items():
         if added:
-            await connection.execute(_INSERTS[table], [{"tenant": tenant, "session_id": session.id} | r for r in added])
+            await connection.execute(_INSERTS[table], [owner | row for row in added])
 
 
 def _message_row(position: int, message: Message) -> dict[str, Any]:

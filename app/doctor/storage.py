@@ -6,8 +6,8 @@ import tempfile
 from sqlalchemy import text
 
 from app.doctor.findings import Finding
+from app.platform.database.opening import open_database
 from app.platform.settings import Settings
-from app.service.wiring import open_database
 from graphs.core.errors import AyumiError
 
 LEAST_FREE_BYTES = 100 * 2**20

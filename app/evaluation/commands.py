@@ -6,7 +6,8 @@ from typing import Annotated, Any
 
 import typer
 
-from app.platform.terminal.options import AsJson, catalog, to_json
+from app.platform.terminal.options import AsJson, to_json
+from app.platform.terminal.starting import catalog
 
 commands = typer.Typer()
 

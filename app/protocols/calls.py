@@ -3,32 +3,25 @@
 from collections import Counter
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
-from dataclasses import dataclass, field, replace
 
-from app.platform.keys.store import Caller
-from app.platform.limits import Allowance, limits_of
-from app.platform.settings import Settings
-from graphs.catalog import Catalog
+from app.platform.caller import Caller
+from app.platform.limits import Allowance, Limits
 from graphs.core.deps import Deps
 
 
-@dataclass(frozen=True)
-class Gateway:
-    settings: Settings
-    catalog: Catalog
-    deps: Deps
-    _waiting: Counter[str | None] = field(default_factory=Counter)
-
-    def deps_of(self, caller: Caller) -> Deps:
-        return replace(self.deps, tenant=caller.tenant, workspace=caller.workspace)
+class WaitingCalls:
+    def __init__(self, deps: Deps, limits: Limits) -> None:
+        self._deps = deps
+        self._limits = limits
+        self._by_key = Counter[str | None]()
 
     @asynccontextmanager
-    async def calling(self, caller: Caller) -> AsyncIterator[Deps]:
+    async def admit(self, caller: Caller) -> AsyncIterator[Deps]:
         """The caller's Deps, within the limits of a run."""
-        caller.check_room(self._waiting[caller.key_id] + 1)
-        self._waiting[caller.key_id] += 1
+        caller.check_room(self._by_key[caller.key_id] + 1)
+        self._by_key[caller.key_id] += 1
         try:
-            async with Allowance(limits_of(self.settings)).in_force():
-                yield self.deps_of(caller)
+            async with Allowance(self._limits).in_force():
+                yield caller.confine(self._deps)
         finally:
-            self._waiting[caller.key_id] -= 1
+            self._by_key[caller.key_id] -= 1

@@ -6,10 +6,23 @@ from dataclasses import dataclass, field
 from sqlalchemy import func, insert, select
 
 from app.platform.database.engine import Database
-from app.platform.database.tables import RoutingCorrection as Corrections
-from app.platform.database.tables import RoutingSelection as Selections
+from app.platform.database.records import as_record
+from app.routing.tables import RoutingCorrection as Corrections
+from app.routing.tables import RoutingSelection as Selections
 from graphs.core.routing import HISTORY_WINDOW, MAX_CORRECTIONS, Correction, History, RoutingStore, Selection
-from graphs.core.scope import Json
+
+
+@dataclass(frozen=True)
+class AgentSummary:
+    """How often an agent was selected, and how its runs went. The averages are None while their count is 0."""
+
+    agent: str | None
+    selections: int
+    confidence: float | None
+    decision_seconds: float | None
+    runs: int
+    successes: int
+    run_seconds: float | None
 
 
 @dataclass(frozen=True)
@@ -24,18 +37,19 @@ class SqlRouting:
         async with self.database.transaction() as connection:
             ran = await connection.execute(runs.order_by(Selections.id.desc()).limit(HISTORY_WINDOW))
             taught = await connection.execute(corrections.order_by(Corrections.id.desc()).limit(MAX_CORRECTIONS))
-        return History([Selection(*row) for row in ran], [Correction(*row) for row in taught][::-1])
+        oldest_first = reversed(taught.all())
+        return History([Selection(*row) for row in ran], [Correction(*row) for row in oldest_first])
 
     async def record(self, tenant: str, selections: Sequence[Selection]) -> None:
         if selections:
+            rows = [{"tenant": tenant} | selection._asdict() for selection in selections]
             async with self.database.transaction() as connection:
-                await connection.execute(insert(Selections), [{"tenant": tenant} | s._asdict() for s in selections])
+                await connection.execute(insert(Selections), rows)
 
     async def correct(self, tenant: str, correction: Correction) -> None:
         await self.database.execute(insert(Corrections).values(tenant=tenant, **correction._asdict()))
 
-    async def summary(self, tenant: str) -> list[Json]:
-        """For each agent, how often it was selected and how its runs went."""
+    async def summary(self, tenant: str) -> list[AgentSummary]:
         decided = Selections.success.is_(None)
         query = select(
             Selections.agent,
@@ -47,7 +61,7 @@ class SqlRouting:
             func.avg(Selections.seconds).filter(~decided).label("run_seconds"),
         )
         query = query.where(Selections.tenant == tenant).group_by(Selections.agent).order_by(func.count().desc())
-        return [dict(row) for row in (await self.database.execute(query)).mappings()]
+        return [as_record(AgentSummary, row) for row in await self.database.execute(query)]
 
 
 @dataclass

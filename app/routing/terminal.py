@@ -1,76 +1,63 @@
-"""Routing decisions in a terminal."""
+"""What `ayumi route` does."""
 
-from collections.abc import Iterable, Sequence
+import json
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from dataclasses import asdict, replace
+from pathlib import Path
 
-from rich import box
-from rich.console import Console, Group, RenderableType
-from rich.prompt import Prompt
-from rich.table import Table
-from rich.text import Text
-
-from graphs.core.scope import Json
-from graphs.core.text import clean
+from app.platform.caller import LOCAL
+from app.platform.database.opening import open_database
+from app.platform.deps import open_deps
+from app.platform.settings import Settings
+from app.platform.terminal.files import read_request, read_rows
+from app.platform.terminal.options import to_json
+from app.platform.terminal.starting import catalog
+from app.routing.display import batch_table, details, history_table, show
+from app.routing.store import BatchRouting, SqlRouting
+from graphs.core.deps import Deps
+from graphs.core.errors import AyumiError
 from graphs.router.decision import Decision
 
-BAR_LENGTH = 20
-NO_AGENT = "(no agent)"
+
+async def route_request(settings: Settings, text: str, right_agent: str | None, *, as_json: bool) -> None:
+    router = catalog().router
+    request = read_request(text)
+    async with _routing_deps(settings) as deps:
+        if right_agent:
+            await router.correct(request, right_agent, deps=deps)
+        decision = await router.route(request, deps=deps)
+    show(to_json(decision) if as_json else details(decision))
 
 
-def show(what: RenderableType) -> None:
-    if not isinstance(what, str):
-        Console().print(what, soft_wrap=isinstance(what, Text))
-    elif what:
-        print(what)
+async def route_file(settings: Settings, file: Path, *, as_json: bool) -> None:
+    router = catalog().router
+    decided: list[tuple[str, Decision]] = []
+    async with _routing_deps(settings) as deps:
+        batch = BatchRouting(deps.routing)
+        in_batch = replace(deps, routing=batch)
+        for number, row in read_rows(file):
+            try:
+                decided.append((row["text"], await router.route(row["text"], deps=in_batch)))
+            except AyumiError as error:
+                raise AyumiError(error.kind, f"{file}:{number}: {error.message}") from None
+        await deps.routing.record(deps.tenant, batch.selections)
+    if as_json:
+        show("\n".join(json.dumps(decision, ensure_ascii=False) for _, decision in decided))
+    else:
+        show(batch_table(decided))
 
 
-def headline(decision: Decision) -> Text:
-    agents = " → ".join(str(step["agent"]) for step in decision["plan"]) or NO_AGENT
-    style = "bold yellow" if decision["needs_clarification"] else "bold green"
-    return Text.assemble((agents, style), f"  {decision['confidence']:.0%}\n", (decision["reasoning"], "dim"))
+async def show_history(settings: Settings, *, as_json: bool) -> None:
+    async with open_database(settings) as database:
+        summaries = await SqlRouting(database).summary(LOCAL)
+    show(to_json([asdict(summary) for summary in summaries]) if as_json else history_table(summaries))
 
 
-def details(decision: Decision) -> Group:
-    primary, secondary = decision["intents"]["primary"], decision["intents"]["secondary"]
-    intents = ", ".join(f"{intent['type']} {intent['score']:.2f}" for intent in (primary, *secondary))
-    scores = ((agent, f"{s:.2f}", "█" * round(s * BAR_LENGTH)) for agent, s in decision["scores"].items())
-    steps = [(s["agent"], f"{s['confidence']:.0%}", _excerpt(s["subtask"])) for s in decision["plan"]]
-    return Group(
-        headline(decision),
-        Text(f"\nIntents: {intents}\nComplexity: {decision['complexity']:.2f}"),
-        *([_table(("Plan", "Confidence", "Subtask"), steps)] if len(steps) > 1 else []),
-        _table(("Agent", "Score", ""), scores),
-    )
-
-
-def batch_table(decisions: Iterable[tuple[str, Decision]]) -> Table:
-    rows = ((_excerpt(text), headline(d).plain.partition("  ")[0], f"{d['confidence']:.0%}") for text, d in decisions)
-    return _table(("Request", "Agent", "Confidence"), rows)
-
-
-def history_table(rows: Iterable[Json]) -> Table:
-    def cells(row: Json) -> Sequence[object]:
-        decided = (
-            (f"{row['confidence']:.0%}", f"{row['decision_seconds'] * 1000:.1f} ms") if row["selections"] else "--"
-        )
-        ran = (f"{row['successes'] / row['runs']:.0%}", f"{row['run_seconds']:.1f} s") if row["runs"] else "--"
-        return (row["agent"] or NO_AGENT, row["selections"], *decided, row["runs"], *ran)
-
-    return _table(("Agent", "Chosen", "Confidence", "To decide", "Runs", "Success", "To run"), map(cells, rows))
-
-
-def choose(question: Json) -> str:
-    console = Console(stderr=True)
-    console.print(Text(question["message"]))
-    return Prompt.ask("Agent", console=console, choices=question["candidates"], default=question["candidates"][0])
-
-
-def _excerpt(text: str) -> str:
-    line = " ".join(clean(text[:200]).split())
-    return line if len(line) <= 60 else f"{line[:59]}…"
-
-
-def _table(columns: Sequence[str], rows: Iterable[Sequence[object]]) -> Table:
-    table = Table(*columns, box=box.SIMPLE_HEAD, pad_edge=False)
-    for row in rows:
-        table.add_row(*(Text(str(cell)) for cell in row))
-    return table
+@asynccontextmanager
+async def _routing_deps(settings: Settings) -> AsyncIterator[Deps]:
+    async with (
+        open_database(settings) as database,
+        open_deps(settings, model=None, routing=SqlRouting(database)) as deps,
+    ):
+        yield deps

@@ -9,11 +9,13 @@ from typing import Any
 
 from langgraph.errors import GraphBubbleUp
 
-from app.platform.database.engine import AnyRow, DatabaseDownError
-from app.platform.keys.store import digest
+from app.platform.caller import digest
+from app.platform.database.engine import DatabaseDownError
 from app.platform.limits import Allowance
+from app.runs.artifacts import SqlArtifacts
 from app.runs.checkpointer import RETRY_SECONDS, persistently
-from app.runs.store import Runs, SqlArtifacts
+from app.runs.records import ClaimedRun
+from app.runs.store import Runs
 from app.telemetry.spans import to_spans
 from graphs.core.agent import Agent
 from graphs.core.deps import Approval, Deps
@@ -41,13 +43,13 @@ class _Unanswered(GraphBubbleUp):
 
 
 class Execution:
-    def __init__(self, runs: Runs, run: AnyRow, deps: Deps) -> None:
+    def __init__(self, runs: Runs, run: ClaimedRun, deps: Deps) -> None:
         self._runs, self._run, self._on_trace = runs, run, deps.on_trace
         self._deps = replace(
             deps,
             tenant=run.tenant,
             run_id=run.id,
-            workspace=run.workspace and Path(run.workspace),
+            workspace=Path(run.workspace) if run.workspace else None,
             artifacts=SqlArtifacts(runs.database, run.id),
             approve=self._approve,
             on_trace=self._traced,

@@ -6,14 +6,17 @@ from contextlib import suppress
 from dbos import DBOS, DBOSClient, EnqueueOptions
 from sqlalchemy.ext.asyncio import AsyncConnection
 
-from app.platform.database.engine import AnyRow, Database
+from app.platform.database.engine import Database
 from app.runs.queue_storage import QueueStorage
+from app.runs.records import Ticket
 
 NAME = "ayumi"
 VERSION = "1"
 """Never changed: DBOS leaves a run in its queue for ever once no worker has the version that it was queued with."""
 WORKFLOW = "run"
-RUNS, LANES, SUSPECTS = "runs", "lanes", "suspects"
+RUNS = "runs"
+LANES = "lanes"
+SUSPECTS = "suspects"
 SUSPECT_FROM = 2
 """A run that has seen this many workers die runs apart from others like it, so that it takes none down with it."""
 
@@ -37,19 +40,21 @@ class Queue:
                     lazy=True,
                 )
 
-    async def put(self, connection: AsyncConnection, run: AnyRow, delay: float = 0) -> None:
+    async def put(self, connection: AsyncConnection, run: Ticket, delay: float = 0) -> None:
         """DBOS is given the run's id, and never its input."""
-        client, options = self._client, EnqueueOptions(workflow_name=WORKFLOW, queue_name=RUNS, app_version=VERSION)
-        assert client is not None
-        options["workflow_id"] = f"{run.id}-{run.generation}"
+        assert self._client is not None
+        options = EnqueueOptions(
+            workflow_name=WORKFLOW, workflow_id=f"{run.id}-{run.generation}", queue_name=RUNS, app_version=VERSION
+        )
         if run.deaths >= SUSPECT_FROM:
             options["queue_name"] = SUSPECTS
         elif run.lane:
-            options["queue_name"], options["queue_partition_key"] = LANES, run.lane
+            options["queue_name"] = LANES
+            options["queue_partition_key"] = run.lane
             options["priority"] = run.number % 2**31  # DBOS's own order has ties, and would put a retry last.
         if delay:
             options["delay_seconds"] = delay
-        await connection.run_sync(client.enqueue_in_transaction, options, run.id, run.generation)
+        await connection.run_sync(self._client.enqueue_in_transaction, options, run.id, run.generation)
 
     def wake(self) -> None:
         """Spare this process's own worker the wait for its next poll."""

@@ -3,98 +3,85 @@
 import asyncio
 from collections.abc import AsyncIterator
 from contextlib import suppress
-from datetime import UTC
 from typing import Annotated
 
-from fastapi import APIRouter, Depends, Header, Query, Request, Response
+from fastapi import APIRouter, Depends, Header, Query, Response
 from fastapi.sse import EventSourceResponse, ServerSentEvent
-from pydantic import AliasChoices, BaseModel, ConfigDict, Field, PositiveFloat, PositiveInt, StrictBool
 
-from app.platform.database.engine import AnyRow, DatabaseDownError
-from app.platform.database.tables import Run
-from app.platform.http.dependencies import CallerOfRequest, GatewayOfRequest, RunsOfRequest
-from app.platform.http.pages import download
+from app.platform.database.engine import DatabaseDownError
+from app.platform.http.dependencies import CallerOfRequest, SharedCatalog, SharedDatabase, SharedSettings, shared
+from app.platform.http.files import download, replying_with
 from app.platform.limits import limits_of
-from app.runs.store import ENDED, SqlArtifacts, Status
-from app.service.site import site_of
+from app.platform.stopping import Stopping
+from app.runs.artifacts import SqlArtifacts
+from app.runs.records import ENDED, RunSummary, Status, Trace
+from app.runs.schemas import Artifact, ArtifactList, ListedRun, NewRun, RunPage, RunReply, Verdict
+from app.runs.store import Runs
 from graphs.core.errors import AyumiError
 from graphs.core.json_data import storable
-from graphs.core.scope import Json
 
-POLL_SECONDS = (0.05, 0.5)
+SHORTEST_PAUSE = 0.05
+LONGEST_PAUSE = 0.5
+"""In seconds, between two looks for a run's events. The pause grows while there are none."""
+ANY_FILE = "application/octet-stream"
 
 router = APIRouter(prefix="/v1/runs", tags=["runs"])
 
-
-class Limits(BaseModel):
-    model_config = ConfigDict(extra="forbid", allow_inf_nan=False)
-
-    seconds: PositiveFloat | None = None
-    steps: PositiveInt | None = None
-    tokens: PositiveInt | None = None
+SharedRuns = Annotated[Runs, shared(Runs)]
 
 
-class NewRun(BaseModel, extra="forbid"):
-    agent: str = Field(max_length=200, description="A name from the catalog.")
-    input: Json = {}
-    limits: Limits = Limits()
-
-
-class Verdict(BaseModel):
-    approved: StrictBool = Field(validation_alias=AliasChoices("approved", "approve"))
-    id: str | None = Field(None, description="The approval's id, to be sure of answering the one that you saw.")
-
-
-async def _own_run(run_id: str, runs: RunsOfRequest, caller: CallerOfRequest) -> AnyRow:
+async def _own_run(run_id: str, runs: SharedRuns, caller: CallerOfRequest) -> RunSummary:
     return await runs.get(caller.tenant, run_id)
 
 
-OwnRun = Annotated[AnyRow, Depends(_own_run)]
+OwnRun = Annotated[RunSummary, Depends(_own_run)]
 
 
 @router.post("", status_code=202)
 async def submit(
     body: NewRun,
-    runs: RunsOfRequest,
+    runs: SharedRuns,
     caller: CallerOfRequest,
-    gateway: GatewayOfRequest,
+    catalog: SharedCatalog,
+    settings: SharedSettings,
     idempotency_key: Annotated[str | None, Header(max_length=255)] = None,
-) -> Json:
+) -> ListedRun:
     """Run an agent in the background."""
-    agent, input = gateway.catalog.named(body.agent), storable(body.input)
+    agent = catalog.named(body.agent)
+    input = storable(body.input)
     agent.accept(input)
-    limits = limits_of(gateway.settings, dict(body.limits))
-    return _view(await runs.submit(caller, body.agent, input, limits, idempotency_key or None))
+    limits = limits_of(settings, **dict(body.limits))
+    return ListedRun.model_validate(await runs.submit(caller, body.agent, input, limits, idempotency_key or None))
 
 
 @router.get("")
 async def page(
-    runs: RunsOfRequest,
+    runs: SharedRuns,
     caller: CallerOfRequest,
     status: Status | None = None,
     after: Annotated[str | None, Query(description="The `next` of the page before.")] = None,
     limit: Annotated[int, Query(ge=1, le=200)] = 50,
-) -> Json:
+) -> RunPage:
     """List runs, newest first, without their outputs."""
     found = await runs.page(caller.tenant, status, after, limit + 1)
-    return {"data": [*map(_view, found[:limit])], "next": found[limit - 1].id if len(found) > limit else None}
+    shown = found[:limit]
+    return RunPage(data=shown, next=shown[-1].id if len(found) > limit else None)
 
 
 @router.get("/{run_id}")
-async def read(run_id: str, runs: RunsOfRequest, caller: CallerOfRequest) -> Json:
-    run = await runs.get(caller.tenant, run_id, Run.output)
-    return _view(run) | {"output": run.output}
+async def read(run_id: str, runs: SharedRuns, caller: CallerOfRequest) -> RunReply:
+    return RunReply.model_validate(await runs.with_output(caller.tenant, run_id))
 
 
 @router.post("/{run_id}/cancel")
-async def cancel(run_id: str, runs: RunsOfRequest, caller: CallerOfRequest) -> Json:
+async def cancel(run_id: str, runs: SharedRuns, caller: CallerOfRequest) -> RunReply:
     """Stop a run. One that has ended stays as it is."""
     await runs.cancel(caller.tenant, run_id)
     return await read(run_id, runs, caller)
 
 
 @router.post("/{run_id}/resume")
-async def resume(run: OwnRun, body: Verdict, runs: RunsOfRequest, caller: CallerOfRequest) -> Json:
+async def resume(run: OwnRun, body: Verdict, runs: SharedRuns, caller: CallerOfRequest) -> RunReply:
     """Answer the approval that a run is waiting for."""
     await runs.answer(caller.tenant, run.id, body.id, body.approved)
     return await read(run.id, runs, caller)
@@ -102,46 +89,43 @@ async def resume(run: OwnRun, body: Verdict, runs: RunsOfRequest, caller: Caller
 
 @router.get("/{run_id}/events", response_class=EventSourceResponse)
 async def events(
-    request: Request,
     run: OwnRun,
-    runs: RunsOfRequest,
+    runs: SharedRuns,
     caller: CallerOfRequest,
+    stopping: Annotated[Stopping, shared(Stopping)],
     last_event_id: Annotated[int, Header(ge=0, lt=2**31)] = 0,
 ) -> AsyncIterator[ServerSentEvent]:
-    """Every event after `Last-Event-ID`, until the run ends."""
-    pause = POLL_SECONDS[0]
-    while not site_of(request).stopping.is_set():
+    """Every event after `Last-Event-ID`, until the run ends. Each is a `status`, a `delta` or `progress`."""
+    pause = SHORTEST_PAUSE
+    while not stopping.is_set():
         with suppress(DatabaseDownError):
-            latest = await runs.get(caller.tenant, run.id, Run.events)
-            for id, data in await runs.events(run.id, last_event_id) if latest.events > last_event_id else ():
-                yield ServerSentEvent(id=str(id), event=next(iter(data)), data=data)
-                last_event_id, pause = id, POLL_SECONDS[0]
+            latest = await runs.get(caller.tenant, run.id)
+            if latest.events > last_event_id:
+                for id, data in await runs.events(run.id, last_event_id):
+                    yield ServerSentEvent(id=str(id), event=next(iter(data)), data=data)
+                    last_event_id = id
+                pause = SHORTEST_PAUSE
             if latest.status in ENDED and last_event_id >= latest.events:
                 return
         await asyncio.sleep(pause)
-        pause = min(pause * 1.2, POLL_SECONDS[1])
+        pause = min(pause * 1.2, LONGEST_PAUSE)
 
 
 @router.get("/{run_id}/trace")
-async def trace(run_id: str, runs: RunsOfRequest, caller: CallerOfRequest) -> Json:
+async def trace(run_id: str, runs: SharedRuns, caller: CallerOfRequest) -> Trace:
     """The masked spans of a run that has ended or is waiting."""
-    return (await runs.get(caller.tenant, run_id, Run.trace)).trace or {"spans": []}
+    return await runs.trace(caller.tenant, run_id)
 
 
 @router.get("/{run_id}/artifacts")
-async def artifacts(run: OwnRun, runs: RunsOfRequest) -> Json:
-    files = await SqlArtifacts(runs.database, run.id).load()
-    return {"data": [{"name": name, "bytes": len(data)} for name, data in sorted(files.items())]}
+async def artifacts(run: OwnRun, database: SharedDatabase) -> ArtifactList:
+    files = await SqlArtifacts(database, run.id).load()
+    return ArtifactList(data=[Artifact(name=name, bytes=len(data)) for name, data in sorted(files.items())])
 
 
-@router.get("/{run_id}/artifacts/{name:path}", response_class=Response)
-async def artifact(run: OwnRun, name: str, runs: RunsOfRequest) -> Response:
-    if (data := (await SqlArtifacts(runs.database, run.id).load()).get(name)) is None:
+@router.get("/{run_id}/artifacts/{name:path}", response_class=Response, responses=replying_with(ANY_FILE))
+async def artifact(run: OwnRun, name: str, database: SharedDatabase) -> Response:
+    files = await SqlArtifacts(database, run.id).load()
+    if name not in files:
         raise AyumiError("not_found", "The run has no such artifact.")
-    return download(data, name.rpartition("/")[2], "application/octet-stream")
-
-
-def _view(run: AnyRow) -> Json:
-    times = {name: getattr(run, name) for name in ("created_at", "finished_at")}
-    view = {name: getattr(run, name) for name in ("id", "agent", "status", "error", "approval")}
-    return view | {name: time and time.replace(tzinfo=UTC).isoformat() for name, time in times.items()}
+    return download(files[name], name.rpartition("/")[2], ANY_FILE)

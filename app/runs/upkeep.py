@@ -11,10 +11,10 @@ from dbos import DBOS
 from langgraph.checkpoint.base import BaseCheckpointSaver
 from sqlalchemy import delete, insert, select, update
 
-from app.platform.database.tables import Run, Worker
 from app.platform.settings import Settings
 from app.runs.execution import failure
 from app.runs.store import Runs
+from app.runs.tables import Run, Worker
 from graphs.core.errors import AyumiError
 from graphs.teams.checkpoints import thread_id
 

@@ -5,13 +5,12 @@ import logging
 import math
 import os
 import secrets
-import signal
 import socket
 import threading
 import time
 from collections.abc import AsyncIterator, Awaitable, Callable
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import asynccontextmanager, closing, suppress
+from contextlib import asynccontextmanager, suppress
 from contextvars import Context
 from dataclasses import replace
 from datetime import UTC, datetime
@@ -20,14 +19,13 @@ from typing import Any
 from dbos import DBOS, DBOSConfig
 from langgraph.checkpoint.base import BaseCheckpointSaver
 
-from app.platform.database.engine import AnyRow
 from app.platform.settings import Settings
 from app.runs import queue
 from app.runs.checkpointer import open_checkpointer, persistently
 from app.runs.execution import Execution, failure
-from app.runs.store import ENDED, Runs
+from app.runs.records import ENDED, ClaimedRun
+from app.runs.store import Runs
 from app.runs.upkeep import Upkeep
-from app.service.wiring import open_services
 from app.telemetry.logs import request_id
 from graphs.catalog import Catalog
 from graphs.core.deps import Deps
@@ -40,22 +38,6 @@ POLL_SECONDS = 0.2
 """How soon a worker notices a run that another process has queued. Each poll costs a few milliseconds."""
 
 log = logging.getLogger("ayumi")
-
-
-async def work(settings: Settings, announce: Callable[[str | None], None]) -> None:
-    """A process that is only a worker."""
-    catalog, stopping = Catalog(settings.agents_dir, settings.skills_dir), asyncio.Event()
-    stop_on_signal(stopping)
-    async with open_services(settings) as services:
-        with closing(queue.Queue(services.database)) as queues:
-            async with working(settings, Runs(services.database, queues), services.deps, catalog):
-                announce(services.database.name)
-                await stopping.wait()
-
-
-def stop_on_signal(stopping: asyncio.Event) -> None:
-    for number in (signal.SIGINT, signal.SIGTERM):
-        asyncio.get_running_loop().add_signal_handler(number, stopping.set)
 
 
 @asynccontextmanager
@@ -178,7 +160,7 @@ class _Worker:
             if len(self._attempts) == self._settings.worker_concurrency // 2:  # It has been busy, and more may wait.
                 self._runs.queue.wake()
 
-    async def _outcome(self, execution: Execution, run: AnyRow) -> Json:
+    async def _outcome(self, execution: Execution, run: ClaimedRun) -> Json:
         age = (datetime.now(UTC) - run.created_at.replace(tzinfo=UTC)).total_seconds()
         if self._draining:
             return {"status": "queued"}

@@ -1,114 +1,121 @@
-"""The teacher's pages."""
+"""A teacher's list of classes, and the pages of each."""
 
 import asyncio
-from typing import Annotated, Any, Literal
+from typing import Annotated, Literal
 from urllib.parse import urlsplit
 
-import segno
 from fastapi import APIRouter, Depends, Form, Request, Response, UploadFile
-from markupsafe import Markup
 
 from app.coach.reports.essay import PURPOSES
-from app.coach.reports.formats import sheet_values
-from app.platform.database.engine import AnyRow
-from app.platform.http.dependencies import CallerOfRequest, DepsOfRequest, LoginsOfRequest
-from app.platform.http.pages import download, go_to, page, public_url
+from app.platform.http.dependencies import CallerOfRequest, DepsOfRequest, PublicUrl, SharedDeps, SharedSettings
+from app.platform.http.files import download, replying_with
+from app.platform.http.origins import is_loopback
+from app.platform.http.pages import SeeOther
 from app.platform.models import provider_of
-from app.school.classes import MAX_COMMENT_LENGTH, Classes, cover_of
-from app.school.progress import Standing, standing_of, standings
+from app.school.classes import Classes
+from app.school.dependencies import LoginsOfRequest, OwnClass, OwnClasses, pages
+from app.school.progress import Standing, standings
+from app.school.records import Group
 from app.school.roster import MAX_FILE_BYTES, Entry, read_roster
-from app.service.access import is_loopback
-from app.service.site import site_of
+from app.school.slips import qr_code, slips_for
 from graphs.core.errors import AyumiError
 from graphs.self_analysis.graph import Mode
 
 XLSX = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
 
-router = APIRouter(prefix="/teacher", include_in_schema=False)
+router = APIRouter(prefix="/teacher")
 
 
-async def _classes(request: Request, caller: CallerOfRequest) -> Classes:
-    return Classes(site_of(request).database, caller.tenant, caller.teacher.id if caller.teacher else None)
+async def _provider(deps: SharedDeps, settings: SharedSettings) -> str | None:
+    return provider_of(settings) if deps.model else None
 
 
-OwnClasses = Annotated[Classes, Depends(_classes)]
+async def _join_address(public_url: PublicUrl) -> str:
+    return f"{public_url}/join"
 
 
-async def _class(class_id: str, classes: OwnClasses) -> AnyRow:
-    return await classes.get(class_id)
-
-
-async def _standing(student_id: str, classes: OwnClasses, deps: DepsOfRequest) -> Standing:
-    return await standing_of(await classes.student(student_id), deps.tenant, deps.sessions)
-
-
-OwnClass = Annotated[AnyRow, Depends(_class)]
-OwnStudent = Annotated[Standing, Depends(_standing)]
+Provider = Annotated[str | None, Depends(_provider)]
+JoinAddress = Annotated[str, Depends(_join_address)]
 
 
 @router.get("")
-async def home(request: Request, classes: OwnClasses) -> Response:
-    return await _home(request, classes)
+async def home(request: Request, classes: OwnClasses, provider: Provider) -> Response:
+    return await _home(request, classes, provider)
 
 
 @router.post("/link")
 async def another_device(
-    request: Request, classes: OwnClasses, caller: CallerOfRequest, logins: LoginsOfRequest
+    request: Request,
+    classes: OwnClasses,
+    provider: Provider,
+    caller: CallerOfRequest,
+    logins: LoginsOfRequest,
+    public_url: PublicUrl,
 ) -> Response:
-    token = await logins.invite(caller.tenant, caller.teacher.name) if caller.teacher else None
-    return await _home(request, classes, link=token and f"{public_url(request)}/signin/{token}")
+    if caller.teacher is None:
+        return await _home(request, classes, provider)
+    token = await logins.invite(caller.tenant, caller.teacher.name)
+    return await _home(request, classes, provider, link=f"{public_url}/signin/{token}")
 
 
-@router.post("/classes")
+@router.post("/classes", response_class=SeeOther)
 async def create(
     classes: OwnClasses,
     purpose: Annotated[Literal["admission", "job"], Form()],
     mode: Annotated[Mode, Form()],
     name: Annotated[str, Form()] = "",
 ) -> Response:
-    return go_to(f"/teacher/classes/{await classes.create(name, purpose, mode)}")
+    id = await classes.create(name, purpose, mode)
+    return SeeOther(f"/teacher/classes/{id}")
 
 
 @router.get("/classes/{class_id}")
-async def overview(request: Request, group: OwnClass, classes: OwnClasses, added: int | None = None) -> Response:
-    return await _overview(request, group, classes, added=added)
+async def overview(
+    request: Request,
+    group: OwnClass,
+    classes: OwnClasses,
+    deps: DepsOfRequest,
+    address: JoinAddress,
+    added: int | None = None,
+) -> Response:
+    everyone = await standings(classes, group.id, deps.sessions)
+    return _overview(request, group, everyone, address, added=added)
 
 
-@router.post("/classes/{class_id}/roster")
+@router.post("/classes/{class_id}/roster", response_class=SeeOther)
 async def enrol(
     request: Request,
     group: OwnClass,
     classes: OwnClasses,
+    deps: DepsOfRequest,
+    address: JoinAddress,
     text: Annotated[str, Form()] = "",
     file: UploadFile | None = None,
 ) -> Response:
+    pasted = text.strip("\r\n").encode()
     uploaded = await file.read(MAX_FILE_BYTES + 1) if file else b""
     try:
-        sources = [data for data in (text.strip("\r\n").encode(), uploaded) if data] or [b""]
-        entries = [entry for data in sources for entry in await asyncio.to_thread(read_roster, data)]
-        return go_to(f"/teacher/classes/{group.id}?added={await classes.enrol(group.id, entries)}")
+        entries = await asyncio.to_thread(_entries, pasted, uploaded)
+        added = await classes.enrol(group, entries)
     except AyumiError as error:
         if error.kind not in ("input_schema", "too_large"):
             raise
-        return await _overview(request, group, classes, status=422, error=error.message, pasted=text)
+        everyone = await standings(classes, group.id, deps.sessions)
+        return _overview(request, group, everyone, address, error=error.message, pasted=text)
+    return SeeOther(f"/teacher/classes/{group.id}?added={added}")
 
 
 @router.get("/classes/{class_id}/slips")
-async def slips(request: Request, group: OwnClass, classes: OwnClasses, only: str | None = None) -> Response:
-    address = f"{public_url(request)}/join"
+async def slips(
+    request: Request, group: OwnClass, classes: OwnClasses, address: JoinAddress, only: str | None = None
+) -> Response:
     chosen = [student for student in await classes.students(group.id) if only in (None, student.id)]
-
-    def slip(student: AnyRow) -> dict[str, Any]:
-        code = "-".join(student.code[start : start + 4] for start in (0, 4, 8))
-        # A browser does not send what follows the #, so the code stays out of proxies' logs.
-        return {"label": Entry(student.number, student.name).label, "code": code, "qr": _qr(f"{address}#{code}")}
-
-    made = await asyncio.to_thread(lambda: [*map(slip, chosen)])
+    made = await asyncio.to_thread(slips_for, chosen, address)
     is_local = is_loopback(urlsplit(address).hostname or "")
-    return page(request, "slips.html", group=group, slips=made, address=address, is_local=is_local)
+    return pages.show(request, "slips.html", group=group, slips=made, address=address, is_local=is_local)
 
 
-@router.get("/classes/{class_id}/export")
+@router.get("/classes/{class_id}/export", response_class=Response, responses=replying_with(XLSX))
 async def export(group: OwnClass, classes: OwnClasses, deps: DepsOfRequest) -> Response:
     from app.school.workbook import class_workbook  # Slow to import.
 
@@ -116,76 +123,50 @@ async def export(group: OwnClass, classes: OwnClasses, deps: DepsOfRequest) -> R
     return download(data, f"{group.name}.xlsx", XLSX)
 
 
-@router.post("/classes/{class_id}/delete")
+@router.post("/classes/{class_id}/delete", response_class=SeeOther)
 async def delete_class(group: OwnClass, classes: OwnClasses) -> Response:
-    await classes.remove(group.id)
-    return go_to("/teacher")
+    await classes.remove(group)
+    return SeeOther("/teacher")
 
 
-@router.get("/students/{student_id}")
-async def student_page(request: Request, standing: OwnStudent, classes: OwnClasses, saved: bool = False) -> Response:
-    student, session = standing.student, standing.session
-    sheet = sheet_values(session, await cover_of(classes.database, classes.tenant, session.id)) if session else {}
-    ids = [classmate.id for classmate in await classes.students(student.class_id)]
-    following = next(iter(ids[ids.index(student.id) + 1 :]), None)
-    values: dict[str, Any] = {
-        "group": await classes.get(student.class_id),
-        "following": following,
-        "limit": MAX_COMMENT_LENGTH,
-    }
-    return page(request, "student.html", standing=standing, saved=saved, **values, **sheet)
+def _entries(pasted: bytes, uploaded: bytes) -> list[Entry]:
+    if pasted and uploaded:
+        return read_roster(pasted) + read_roster(uploaded)
+    return read_roster(pasted or uploaded)
 
 
-@router.post("/students/{student_id}/comment")
-async def comment(standing: OwnStudent, classes: OwnClasses, text: Annotated[str, Form()] = "") -> Response:
-    await classes.comment(standing.student, text)
-    return go_to(f"/teacher/students/{standing.student.id}?saved=1#comment")
+async def _home(request: Request, classes: Classes, provider: str | None, link: str | None = None) -> Response:
+    return pages.show(
+        request,
+        "teacher.html",
+        classes=await classes.all(),
+        purposes=PURPOSES,
+        provider=provider,
+        link=link,
+        qr=qr_code(link) if link else None,
+    )
 
 
-@router.post("/students/{student_id}/acknowledge")
-async def acknowledge(standing: OwnStudent, classes: OwnClasses, flags: Annotated[int, Form(ge=0)] = 0) -> Response:
-    """`flags` is the count that the teacher saw, so that one raised since stays up."""
-    await classes.acknowledge(standing.student, min(flags, standing.flags))
-    return go_to(f"/teacher/students/{standing.student.id}")
-
-
-@router.post("/students/{student_id}/reissue")
-async def reissue(standing: OwnStudent, classes: OwnClasses) -> Response:
-    await classes.reissue(student := standing.student)
-    return go_to(f"/teacher/classes/{student.class_id}/slips?only={student.id}")
-
-
-@router.post("/students/{student_id}/delete")
-async def delete_student(standing: OwnStudent, classes: OwnClasses) -> Response:
-    await classes.remove(standing.student.class_id, standing.student.id)
-    return go_to(f"/teacher/classes/{standing.student.class_id}")
-
-
-async def _home(request: Request, classes: Classes, link: str | None = None) -> Response:
-    gateway = site_of(request).gateway
-    provider = gateway.deps.model and provider_of(gateway.settings)
-    values: dict[str, Any] = {
-        "classes": await classes.list(),
-        "provider": provider,
-        "link": link,
-        "qr": link and _qr(link),
-    }
-    return page(request, "teacher.html", purposes=PURPOSES, **values)
-
-
-async def _overview(request: Request, group: AnyRow, classes: Classes, **more: Any) -> Response:
-    everyone = await standings(classes, group.id, site_of(request).gateway.deps.sessions)
-    address = f"{public_url(request)}/join"
-    values: dict[str, Any] = {
-        "group": group,
-        "standings": everyone,
-        "purposes": PURPOSES,
-        "address": address,
-        "qr": _qr(address),
-    }
-    values |= {"added": None, "error": "", "pasted": ""} | more
-    return page(request, "class.html", **values)
-
-
-def _qr(text: str) -> Markup:
-    return Markup(segno.make(text, error="m", micro=False).svg_inline(omitsize=True, title="QRコード", light="#fff"))
+def _overview(
+    request: Request,
+    group: Group,
+    everyone: list[Standing],
+    address: str,
+    *,
+    added: int | None = None,
+    error: str = "",
+    pasted: str = "",
+) -> Response:
+    return pages.show(
+        request,
+        "class.html",
+        status=422 if error else 200,
+        group=group,
+        standings=everyone,
+        purposes=PURPOSES,
+        address=address,
+        qr=qr_code(address),
+        added=added,
+        error=error,
+        pasted=pasted,
+    )

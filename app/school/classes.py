@@ -3,23 +3,26 @@
 import uuid
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import TypeVar
 
-from sqlalchemy import Select, delete, exc, func, insert, select, update
+from sqlalchemy import ColumnElement, Delete, delete, exc, func, insert, select, update
 
-from app.coach.reports.sheet import Cover
-from app.platform.database.engine import AnyRow, Database
-from app.platform.database.tables import Login, SchoolClass, Student
-from app.platform.database.tables import SelfAnalysisComment as Comments
-from app.platform.database.tables import SelfAnalysisSession as Sessions
+from app.coach.tables import SelfAnalysisSession as Sessions
+from app.platform.database.engine import Database
+from app.platform.database.records import as_record
 from app.school.logins import new_code
 from app.school.matching import matched
-from app.school.roster import MAX_STUDENTS, Entry
+from app.school.records import EnrolledStudent, Group
+from app.school.roster import Entry, check_class_size
+from app.school.tables import Login, SchoolClass, Student
+from app.school.tables import SelfAnalysisComment as Comments
 from graphs.core.errors import UserFacingError
 from graphs.core.text import clean, length
 
 MAX_NAME_LENGTH = 50
 MAX_COMMENT_LENGTH = 1_000
+
+T = TypeVar("T")
 
 
 @dataclass(frozen=True)
@@ -29,55 +32,62 @@ class Classes:
     teacher_id: str | None
 
     async def create(self, name: str, purpose: str, mode: str) -> str:
-        if not 0 < len(name := clean(name)) <= MAX_NAME_LENGTH:
+        name = clean(name)
+        if not 0 < len(name) <= MAX_NAME_LENGTH:
             raise UserFacingError("input_schema", f"クラスの名前を{MAX_NAME_LENGTH}字以内で入れてください。")
-        row = {"id": (id := uuid.uuid4().hex), "name": name, "purpose": purpose, "mode": mode}
-        await self.database.execute(insert(SchoolClass).values(tenant=self.tenant, teacher_id=self.teacher_id, **row))
+        id = uuid.uuid4().hex
+        adding = insert(SchoolClass).values(
+            id=id, tenant=self.tenant, teacher_id=self.teacher_id, name=name, purpose=purpose, mode=mode
+        )
+        await self.database.execute(adding)
         return id
 
-    async def list(self) -> Sequence[AnyRow]:
-        size = select(func.count()).where(Student.class_id == SchoolClass.id).scalar_subquery().label("size")
-        return await self._rows(self._own(SchoolClass, size).order_by(SchoolClass.created_at.desc(), SchoolClass.name))
+    async def all(self) -> list[Group]:
+        return await self._groups()
 
-    async def get(self, id: str) -> AnyRow:
-        return _first(await self._rows(self._own(SchoolClass).where(SchoolClass.id == clean(id))))
+    async def get(self, id: str) -> Group:
+        return _first(await self._groups(SchoolClass.id == clean(id)))
 
-    async def students(self, class_id: str) -> Sequence[AnyRow]:
-        """In the roster's order, with the `updated_at` of their sessions and any `comment`."""
-        return await self._rows(self._students().where(Student.class_id == class_id).order_by(Student.position))
+    async def students(self, class_id: str) -> list[EnrolledStudent]:
+        """In the roster's order."""
+        return await self._students(Student.class_id == class_id)
 
-    async def student(self, id: str) -> AnyRow:
-        return _first(await self._rows(self._students().where(Student.id == clean(id))))
+    async def student(self, id: str) -> EnrolledStudent:
+        return _first(await self._students(Student.id == clean(id)))
 
-    async def enrol(self, class_id: str, entries: Sequence[Entry]) -> int:
+    async def enrol(self, group: Group, entries: Sequence[Entry]) -> int:
         """Add those who are not there yet, and say how many. The others keep their work, and take the new numbers."""
-        present = await self.students((await self.get(class_id)).id)
-        places = matched([Entry(student.number, student.name) for student in present], entries)
-        if len(present) + places.count(None) > MAX_STUDENTS:
-            raise UserFacingError("too_large", f"1クラスは{MAX_STUDENTS}人までです。クラスを分けてください。")
+        present = await self.students(group.id)
+        places = matched([student.entry for student in present], entries)
+        added = places.count(None)
+        check_class_size(len(present) + added)
         # A roster that names everyone gives the order too. Otherwise the new go last.
-        is_whole, last = len(places) - places.count(None) == len(present), present[-1].position if present else 0
+        names_everyone = len(entries) - added == len(present)
+        last_position = present[-1].position if present else 0
         async with self.database.transaction() as connection:
-            for position, (entry, place) in enumerate(zip(entries, places, strict=True), last + 1):
-                row = entry._asdict() | ({"position": position} if is_whole or place is None else {})
+            for position, (entry, place) in enumerate(zip(entries, places, strict=True), last_position + 1):
+                row = entry._asdict()
+                if names_everyone or place is None:
+                    row["position"] = position
                 if place is None:
-                    own = {"id": uuid.uuid4().hex, "session_id": uuid.uuid4().hex, "code": new_code()}
-                    await connection.execute(insert(Student), {"class_id": class_id} | own | row)
+                    row |= {"id": uuid.uuid4().hex, "session_id": uuid.uuid4().hex, "code": new_code()}
+                    await connection.execute(insert(Student).values(class_id=group.id), row)
                 else:
                     await connection.execute(update(Student).filter_by(id=present[place].id), row)
-        return places.count(None)
+        return added
 
-    async def reissue(self, student: AnyRow) -> None:
+    async def reissue(self, student: EnrolledStudent) -> None:
         """A new code. Whoever came in with the old one is signed out."""
         async with self.database.transaction() as connection:
             await connection.execute(update(Student).filter_by(id=student.id).values(code=new_code()))
             await connection.execute(delete(Login).filter_by(student_id=student.id))
 
-    async def acknowledge(self, student: AnyRow, flags: int) -> None:
+    async def acknowledge(self, student: EnrolledStudent, flags: int) -> None:
         await self.database.execute(update(Student).filter_by(id=student.id).values(flags_seen=flags))
 
-    async def comment(self, student: AnyRow, text: str) -> None:
-        if length(text := clean(text)) > MAX_COMMENT_LENGTH:
+    async def comment(self, student: EnrolledStudent, text: str) -> None:
+        text = clean(text)
+        if length(text) > MAX_COMMENT_LENGTH:
             raise UserFacingError("too_large", f"コメントは{MAX_COMMENT_LENGTH:,}字以内にしてください。")
         key = {"tenant": self.tenant, "session_id": student.session_id}
         try:
@@ -87,42 +97,46 @@ class Classes:
         except exc.IntegrityError:
             raise UserFacingError("conflict", "この生徒には、まだシートがありません。") from None
 
-    async def remove(self, class_id: str, student_id: str | None = None) -> None:
-        """Delete a student, or else the class, with all that they wrote."""
-        chosen = Student.id == student_id if student_id else Student.class_id == (await self.get(class_id)).id
-        theirs = Sessions.tenant == self.tenant, Sessions.id.in_(select(Student.session_id).where(chosen))
+    async def remove(self, group: Group) -> None:
+        await self._delete_with_sessions(delete(SchoolClass).filter_by(id=group.id), Student.class_id == group.id)
+
+    async def remove_student(self, student: EnrolledStudent) -> None:
+        await self._delete_with_sessions(delete(Student).filter_by(id=student.id), Student.id == student.id)
+
+    async def _delete_with_sessions(self, deletion: Delete, writers: ColumnElement[bool]) -> None:
+        theirs = Sessions.id.in_(select(Student.session_id).where(writers))
         async with self.database.transaction() as connection:
-            await connection.execute(delete(Sessions).where(*theirs))
-            await connection.execute(
-                delete(Student).where(chosen) if student_id else delete(SchoolClass).filter_by(id=class_id)
-            )
+            await connection.execute(delete(Sessions).where(Sessions.tenant == self.tenant, theirs))
+            await connection.execute(deletion)
         await self.database.forget()
 
-    def _own(self, *columns: Any) -> Select[*tuple[Any, ...]]:
-        return select(*columns).where(SchoolClass.tenant == self.tenant, SchoolClass.teacher_id == self.teacher_id)
-
-    def _students(self) -> Select[*tuple[Any, ...]]:
+    async def _groups(self, *where: ColumnElement[bool]) -> list[Group]:
+        size = select(func.count()).where(Student.class_id == SchoolClass.id).scalar_subquery()
         query = (
-            self._own(Student, Sessions.updated_at, Comments.content.label("comment"))
+            select(SchoolClass, size.label("size"))
+            .where(self._is_own, *where)
+            .order_by(SchoolClass.created_at.desc(), SchoolClass.name)
+        )
+        return [as_record(Group, row) for row in await self.database.execute(query)]
+
+    async def _students(self, which: ColumnElement[bool]) -> list[EnrolledStudent]:
+        query = (
+            select(Student, Sessions.updated_at, Comments.content.label("comment"))
             .select_from(Student)
             .join(SchoolClass)
+            .outerjoin(Sessions, (Sessions.tenant == self.tenant) & (Sessions.id == Student.session_id))
+            .outerjoin(Comments)
+            .where(self._is_own, which)
+            .order_by(Student.position)
         )
-        query = query.outerjoin(Sessions, (Sessions.tenant == self.tenant) & (Sessions.id == Student.session_id))
-        return query.outerjoin(Comments)
+        return [as_record(EnrolledStudent, row) for row in await self.database.execute(query)]
 
-    async def _rows(self, query: Select[*tuple[Any, ...]]) -> Sequence[AnyRow]:
-        return (await self.database.execute(query)).all()
-
-
-async def cover_of(database: Database, tenant: str, session_id: str) -> Cover:
-    """What a class adds to a sheet. A session outside any class has a blank one."""
-    comment = select(Comments.content).filter_by(tenant=tenant, session_id=session_id).scalar_subquery()
-    query = select(Student.number, Student.name, SchoolClass.name, SchoolClass.purpose, comment).join(SchoolClass)
-    row = (await database.execute(query.where(SchoolClass.tenant == tenant, Student.session_id == session_id))).first()
-    return Cover(Entry(row[0], row[1]).label, row[2], row[3], row[4] or "") if row else Cover()
+    @property
+    def _is_own(self) -> ColumnElement[bool]:
+        return (SchoolClass.tenant == self.tenant) & (SchoolClass.teacher_id == self.teacher_id)
 
 
-def _first(rows: Sequence[AnyRow]) -> AnyRow:
-    if not rows:
+def _first(found: Sequence[T]) -> T:
+    if not found:
         raise UserFacingError("not_found", "削除されたか、アドレスが違っているようです。")
-    return rows[0]
+    return found[0]

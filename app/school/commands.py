@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated, TypeVar
 
 import typer
 
-from app.platform.terminal.options import with_database
+from app.platform.terminal.starting import with_database
 
 if TYPE_CHECKING:
     from app.school.logins import Logins
@@ -23,9 +23,8 @@ def add(name: Name, tenant: Tenant = "local") -> None:
     from app.platform.settings import read_settings
 
     address = read_settings().public_url
-    typer.echo(
-        f"{address or 'http://127.0.0.1:8000'}/signin/{_with_logins(lambda logins: logins.invite(tenant, name))}"
-    )
+    token = _with_logins(lambda logins: logins.invite(tenant, name))
+    typer.echo(f"{address or 'http://127.0.0.1:8000'}/signin/{token}")
     if not address:
         typer.echo("If the service is at another address, set AYUMI_PUBLIC_URL, or change the link's start.", err=True)
 

@@ -10,20 +10,22 @@ from typing import Literal
 from sqlalchemy import bindparam, delete, insert, select, update
 from sqlalchemy.ext.asyncio import AsyncConnection
 
-from app.platform.database.engine import AnyRow, Database
-from app.platform.database.tables import Login, SchoolClass, Student, Teacher
-from app.platform.keys.store import digest, tenant_name
+from app.platform.caller import SignedInStudent, TeacherAccount, digest, tenant_name
+from app.platform.database.engine import Database
+from app.platform.database.records import as_record
+from app.school.tables import Login, SchoolClass, Student, Teacher
 from graphs.core.errors import AyumiError, UserFacingError
-from graphs.core.scope import Json
 from graphs.core.text import clean, one_width
 
 Kind = Literal["link", "teacher", "student"]
 LIFETIMES = {"link": timedelta(days=7), "teacher": timedelta(days=180), "student": timedelta(days=30)}
+MAX_NAME_LENGTH = 50
 
 # No 0, 1, I, L or O. Twelve of these make 59 bits, which cannot be guessed at any rate that a server can answer,
 # so wrong attempts need no lock-out that one student could bring on the whole school.
 _LETTERS = "23456789ABCDEFGHJKMNPQRSTUVWXYZ"
 _VALID = Login.digest == bindparam("given"), Login.kind == bindparam("wanted"), Login.expires > bindparam("now")
+_TEACHER = select(Teacher).join(Login).where(*_VALID)
 _STUDENT = (
     select(Student, SchoolClass.tenant, SchoolClass.mode)
     .add_columns(SchoolClass.name.label("class_name"), Teacher.name.label("teacher"))
@@ -45,57 +47,70 @@ class Logins:
 
     async def invite(self, tenant: str, name: str) -> str:
         """A one-time link's token, for a teacher who is added if they are new."""
-        if not 0 < len(name := clean(name)) <= 50:
-            raise AyumiError("input_schema", "A teacher's name has 1 to 50 characters.")
+        name = clean(name)
+        if not 0 < len(name) <= MAX_NAME_LENGTH:
+            raise AyumiError("input_schema", f"A teacher's name has 1 to {MAX_NAME_LENGTH} characters.")
         async with self.database.transaction() as connection:
-            if not (id := await connection.scalar(select(Teacher.id).filter_by(tenant=tenant_name(tenant), name=name))):
-                await connection.execute(insert(Teacher).values(id=(id := uuid.uuid4().hex), tenant=tenant, name=name))
-                await connection.execute(
-                    update(SchoolClass).filter_by(tenant=tenant, teacher_id=None).values(teacher_id=id)
-                )
+            id = await connection.scalar(select(Teacher.id).filter_by(tenant=tenant_name(tenant), name=name))
+            if id is None:
+                id = await _add_teacher(connection, tenant, name)
             await connection.execute(delete(Login).filter_by(kind="link", teacher_id=id))
             return await _issue(connection, "link", teacher_id=id)
 
     async def sign_out_teacher(self, tenant: str, name: str) -> None:
         async with self.database.transaction() as connection:
-            if not (id := await connection.scalar(select(Teacher.id).filter_by(tenant=tenant, name=clean(name)))):
+            id = await connection.scalar(select(Teacher.id).filter_by(tenant=tenant, name=clean(name)))
+            if id is None:
                 raise AyumiError("not_found", "There is no such teacher. See `ayumi teachers list`.")
             await connection.execute(delete(Login).filter_by(teacher_id=id))
 
-    async def teachers(self, tenant: str | None = None) -> list[AnyRow]:
+    async def teachers(self, tenant: str | None = None) -> list[TeacherAccount]:
         query = select(Teacher).order_by(Teacher.tenant, Teacher.name)
-        return [*await self.database.execute(query.filter_by(tenant=tenant) if tenant else query)]
+        if tenant:
+            query = query.filter_by(tenant=tenant)
+        return [as_record(TeacherAccount, row) for row in await self.database.execute(query)]
 
     async def follow_link(self, token: str) -> str:
+        using_up = delete(Login).where(*_VALID).returning(Login.teacher_id)
         async with self.database.transaction() as connection:
-            using_up = delete(Login).where(*_VALID).returning(Login.teacher_id)
-            if id := await connection.scalar(using_up, _presenting("link", token)):
-                return await _issue(connection, "teacher", teacher_id=id)
-        raise UserFacingError(
-            "unauthorized", "このリンクは使用済みか、期限切れです。管理者に新しいリンクを頼んでください。"
-        )
+            id = await connection.scalar(using_up, _presenting("link", token))
+            if id is None:
+                message = "このリンクは使用済みか、期限切れです。管理者に新しいリンクを頼んでください。"
+                raise UserFacingError("unauthorized", message)
+            return await _issue(connection, "teacher", teacher_id=id)
 
     async def enter_code(self, code: str) -> str:
         typed = re.sub(r"[^0-9A-Z]", "", one_width(code[:100]).upper())
         async with self.database.transaction() as connection:
-            if id := await connection.scalar(select(Student.id).filter_by(code=typed)):
-                return await _issue(connection, "student", student_id=id)
-        raise UserFacingError("unauthorized", "コードが違うようです。配られた紙の12文字を、もう一度確かめてください。")
+            id = await connection.scalar(select(Student.id).filter_by(code=typed))
+            if id is None:
+                message = "コードが違うようです。配られた紙の12文字を、もう一度確かめてください。"
+                raise UserFacingError("unauthorized", message)
+            return await _issue(connection, "student", student_id=id)
 
-    async def teacher(self, cookie: str) -> AnyRow | None:
-        query = select(Teacher).join(Login).where(*_VALID)
-        return (await self.database.execute(query, _presenting("teacher", cookie))).first()
+    async def teacher(self, cookie: str) -> TeacherAccount | None:
+        row = (await self.database.execute(_TEACHER, _presenting("teacher", cookie))).first()
+        return as_record(TeacherAccount, row) if row else None
 
-    async def student(self, cookie: str) -> AnyRow | None:
-        """With their class's `tenant`, `mode` and `class_name`, and their `teacher`'s name."""
-        return (await self.database.execute(_STUDENT, _presenting("student", cookie))).first()
+    async def student(self, cookie: str) -> SignedInStudent | None:
+        row = (await self.database.execute(_STUDENT, _presenting("student", cookie))).first()
+        return as_record(SignedInStudent, row) if row else None
 
     async def end(self, cookie: str) -> None:
         await self.database.execute(delete(Login).filter_by(digest=digest(cookie)))
 
 
+async def _add_teacher(connection: AsyncConnection, tenant: str, name: str) -> str:
+    """They take over the classes that were made before anyone signed in."""
+    id = uuid.uuid4().hex
+    await connection.execute(insert(Teacher).values(id=id, tenant=tenant, name=name))
+    await connection.execute(update(SchoolClass).filter_by(tenant=tenant, teacher_id=None).values(teacher_id=id))
+    return id
+
+
 async def _issue(connection: AsyncConnection, kind: Kind, **whose: str) -> str:
-    token, now = secrets.token_urlsafe(32), datetime.now(UTC)
+    token = secrets.token_urlsafe(32)
+    now = datetime.now(UTC)
     await connection.execute(delete(Login).filter_by(**whose).where(Login.expires < now))
     await connection.execute(
         insert(Login).values(digest=digest(token), kind=kind, expires=now + LIFETIMES[kind], **whose)
@@ -103,5 +118,5 @@ async def _issue(connection: AsyncConnection, kind: Kind, **whose: str) -> str:
     return token
 
 
-def _presenting(kind: Kind, token: str) -> Json:
+def _presenting(kind: Kind, token: str) -> dict[str, object]:
     return {"given": digest(token), "wanted": kind, "now": datetime.now(UTC)}

@@ -1,13 +1,13 @@
 """Where each student stands, as their teacher sees it. Nothing of the dialogue is in it."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta, timezone
 
 from app.coach.reports.outline import Section, outline
-from app.platform.database.engine import AnyRow
 from app.school.classes import Classes
-from app.school.roster import Entry
-from graphs.core.sessions import Session, SessionStore
+from app.school.records import EnrolledStudent
+from graphs.core.sessions import Message, Session, SessionStore
 from graphs.self_analysis.dialogue import is_unsure
 
 JAPAN = timezone(timedelta(hours=9))
@@ -17,12 +17,12 @@ REPEATS = 3
 
 @dataclass(frozen=True)
 class Standing:
-    student: AnyRow
+    student: EnrolledStudent
     session: Session | None
 
     @property
     def label(self) -> str:
-        return Entry(self.student.number, self.student.name).label
+        return self.student.entry.label
 
     @property
     def sections(self) -> list[Section]:
@@ -39,35 +39,46 @@ class Standing:
 
     @property
     def last_active(self) -> datetime | None:
-        when: datetime | None = self.student.updated_at
-        return when and when.replace(tzinfo=UTC).astimezone(JAPAN)
+        when = self.student.updated_at
+        return when.replace(tzinfo=UTC).astimezone(JAPAN) if when else None
 
     @property
     def flags(self) -> int:
         """How often the distress check has stopped a message."""
-        return sum(m["role"] == "user" and m.get("paused", False) for m in self.session.messages) if self.session else 0
+        messages = self.session.messages if self.session else ()
+        return sum(message.get("paused", False) for message in messages if message["role"] == "user")
 
     @property
     def is_flagged(self) -> bool:
-        return bool(self.flags > self.student.flags_seen)
+        return self.flags > self.student.flags_seen
 
     @property
     def stuck(self) -> str | None:
         if self.session is None or self.is_done:
             return None
-        recent = [m for m in self.session.messages if not m.get("paused")][-2 * REPEATS :]
-        answers = [m["content"] for m in recent if m["role"] == "user"][-2:]
-        cards = [m.get("chat", {}) | {"question": None} for m in recent if m["role"] == "assistant"]
-        if len(answers) == 2 and all(map(is_unsure, answers)):
+        recent = [message for message in self.session.messages if not message.get("paused")][-2 * REPEATS :]
+        if _keeps_being_unsure(recent):
             return "「わからない」が続いています"
-        if self.session.mode == "worksheet" and len(recent) == 2 * REPEATS and cards == cards[:1] * REPEATS:
+        if self.session.mode == "worksheet" and _adds_nothing(recent):
             return "同じ質問で止まっています"
-        idle = (datetime.now(UTC) - self.last_active).days if self.last_active else 0
-        return f"{idle}日間、進んでいません" if idle >= IDLE_DAYS else None
+        idle_days = (datetime.now(UTC) - self.last_active).days if self.last_active else 0
+        return f"{idle_days}日間、進んでいません" if idle_days >= IDLE_DAYS else None
 
 
-async def standing_of(student: AnyRow, tenant: str, sessions: SessionStore) -> Standing:
-    return Standing(student, await sessions.load(tenant, student.session_id) if student.updated_at else None)
+def _keeps_being_unsure(recent: Sequence[Message]) -> bool:
+    answers = [message["content"] for message in recent if message["role"] == "user"][-2:]
+    return len(answers) == 2 and all(map(is_unsure, answers))
+
+
+def _adds_nothing(recent: Sequence[Message]) -> bool:
+    """Whether the card has stayed the same through the last few replies."""
+    cards = [message.get("chat", {}) | {"question": None} for message in recent if message["role"] == "assistant"]
+    return len(recent) == 2 * REPEATS and cards == cards[:1] * REPEATS
+
+
+async def standing_of(student: EnrolledStudent, tenant: str, sessions: SessionStore) -> Standing:
+    has_session = student.updated_at is not None
+    return Standing(student, await sessions.load(tenant, student.session_id) if has_session else None)
 
 
 async def standings(classes: Classes, class_id: str, sessions: SessionStore) -> list[Standing]:

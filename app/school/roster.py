@@ -46,14 +46,18 @@ class Entry(NamedTuple):
         return " ".join(filter(None, (f"{self.number}番" if 0 < len(self.number) <= 4 else self.number, self.name)))
 
 
+def check_class_size(students: int) -> None:
+    if students > MAX_STUDENTS:
+        raise UserFacingError("too_large", f"1クラスは{MAX_STUDENTS}人までです。クラスを分けてください。")
+
+
 def read_roster(data: bytes) -> list[Entry]:
     if len(data) > MAX_FILE_BYTES:
         raise UserFacingError("too_large", "名簿のファイルは2MBまでです。")
     tables = _sheets(data) if data.startswith(b"PK") else [_lines(data)]
     if not (entries := next(filter(None, map(_entries, tables)), None)):
         raise UserFacingError("input_schema", "生徒が見つかりませんでした。1行に1人ずつ、番号か名前を入れてください。")
-    if len(entries) > MAX_STUDENTS:
-        raise UserFacingError("too_large", f"1クラスは{MAX_STUDENTS}人までです。クラスを分けてください。")
+    check_class_size(len(entries))
     if long := next((entry.name for entry in entries if len(entry.name + entry.number) > MAX_NAME_LENGTH), None):
         raise UserFacingError(
             "input_schema", f"「{long[:10]}…」は名前として長すぎます。{MAX_NAME_LENGTH}字以内にしてください。"

@@ -1,80 +1,83 @@
-"""The web application: its middleware and all its routes."""
+"""The web application: what its routes share, its middleware, and every feature's routes and pages."""
 
-import asyncio
 from importlib.metadata import version
 
-from fastapi import Depends, FastAPI, Response
+from fastapi import Depends, FastAPI
 from fastapi.exceptions import RequestValidationError
+from fastapi.responses import HTMLResponse
 from fastapi.security import HTTPBearer
 from fastapi.staticfiles import StaticFiles
 from fastapi_offline import FastAPIOffline
-from prometheus_client import CONTENT_TYPE_LATEST
-from sqlalchemy import select
 from starlette.exceptions import HTTPException
-from starlette.types import Receive, Scope, Send
 
-from app.coach import pages
-from app.coach import routes as sessions
+from app.coach import pages as coach_pages
+from app.coach import routes as coach_routes
+from app.coach.dependencies import Covers
+from app.coach.turnstile import Turnstile
+from app.platform.database.engine import Database
 from app.platform.http import errors
+from app.platform.http.dependencies import share
 from app.platform.http.guard import Guard
 from app.platform.http.observer import Observer
 from app.platform.keys.store import Keys
-from app.protocols.calls import Gateway
-from app.protocols.chat import routes as chat
-from app.routing import routes as routing
-from app.runs import routes as runs
-from app.school import class_pages, signing
+from app.platform.limits import limits_of
+from app.platform.settings import Settings
+from app.platform.stopping import Stopping
+from app.protocols.calls import WaitingCalls
+from app.protocols.chat import routes as chat_routes
+from app.protocols.mcp_endpoint import McpEndpoint
+from app.routing import routes as routing_routes
+from app.runs import routes as run_routes
+from app.runs.store import Runs
+from app.school import class_pages, signing, student_pages
+from app.school.covers import ClassCovers
 from app.school.logins import Logins
+from app.service import monitoring
 from app.service.access import Access
-from app.service.site import Site
+from app.service.parts import Parts
+from app.telemetry.metrics import Metrics
+from graphs.catalog import Catalog
+from graphs.core.deps import Deps
+
+_ROUTES = (coach_routes.router, routing_routes.router, run_routes.router, chat_routes.router)
+_PAGES = (coach_pages.router, signing.router, class_pages.router, student_pages.router)
+_STATIC_FILES = ("app.platform", "app.coach")
 
 
-def create_app(site: Site) -> FastAPI:
+def create_app(parts: Parts) -> FastAPI:
     # FastAPI's own documentation page loads its scripts from a CDN.
     app = FastAPIOffline(
         redoc_url=None, title="Ayumi", version=version("ayumi"), swagger_ui_parameters={"validatorUrl": None}
     )
-    app.state.site = site
-    app.add_middleware(Guard, access=Access(site.gateway.settings, Keys(site.database), Logins(site.database)))
-    app.add_middleware(Observer, metrics=site.metrics)
-    for kind in (HTTPException, RequestValidationError):
-        app.add_exception_handler(kind, errors.handle)
-    for part in (sessions, routing, runs, chat):  # The guard checks the key; this only tells the documentation.
-        app.include_router(part.router, dependencies=[Depends(HTTPBearer(auto_error=False))])
-    for part in (pages, signing, class_pages):
-        app.include_router(part.router)
-    app.add_route("/mcp", _Mcp(site.gateway))  # type: ignore[arg-type]
-    app.mount("/static", StaticFiles(packages=[("app.platform", "static"), ("app.coach", "static")]))
+    calls = WaitingCalls(parts.deps, limits_of(parts.settings))
+    share(
+        app,
+        {
+            Settings: parts.settings,
+            Database: parts.database,
+            Deps: parts.deps,
+            Catalog: parts.catalog,
+            Runs: parts.runs,
+            Metrics: parts.metrics,
+            Stopping: parts.stopping,
+            WaitingCalls: calls,
+            Covers: ClassCovers(parts.database),
+            Turnstile: Turnstile(),
+        },
+    )
 
-    @app.get("/healthz", tags=["service"])
-    async def health() -> dict[str, str]:
-        await site.database.execute(select(1))
-        return {"status": "ok"}
+    access = Access(parts.settings, Keys(parts.database), Logins(parts.database))
+    app.add_middleware(Guard, identify=access.caller)
+    app.add_middleware(Observer, metrics=parts.metrics)
+    app.add_exception_handler(HTTPException, errors.handle)
+    app.add_exception_handler(RequestValidationError, errors.handle)
 
-    @app.get("/metrics", tags=["service"], response_class=Response)
-    async def measure() -> Response:
-        return Response(await site.metrics.render(site.database), media_type=CONTENT_TYPE_LATEST)
-
+    key = Depends(HTTPBearer(auto_error=False))  # The guard checks the key; this only tells the documentation.
+    for router in _ROUTES:
+        app.include_router(router, dependencies=[key], responses=errors.ROUTE_FAILURES)
+    app.include_router(monitoring.router, responses=errors.ROUTE_FAILURES)
+    for router in _PAGES:
+        app.include_router(router, tags=["pages"], default_response_class=HTMLResponse, responses=errors.PAGE_FAILURES)
+    app.add_route("/mcp", McpEndpoint(parts.catalog, calls))  # type: ignore[arg-type]
+    app.mount("/static", StaticFiles(packages=[(package, "static") for package in _STATIC_FILES]))
     return app
-
-
-class _Mcp:
-    """Set up at its first request: the library is slow to import, and most servers never get one."""
-
-    def __init__(self, gateway: Gateway) -> None:
-        self._gateway, self._ready = gateway, asyncio.Event()
-        self._living: asyncio.Task[None] | None = None
-
-    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        if self._living is None:
-            from app.protocols.mcp import mcp_server
-
-            self._app = mcp_server(self._gateway).http_app("/mcp", stateless_http=True, host_origin_protection=False)
-            self._living = asyncio.create_task(self._live())
-        await self._ready.wait()
-        await self._app(scope, receive, send)
-
-    async def _live(self) -> None:
-        async with self._app.lifespan(self._app):
-            self._ready.set()
-            await asyncio.Future()

@@ -1,7 +1,8 @@
 """A record as a flat list of masked spans, with OpenTelemetry's names for generative AI."""
 
 from collections import deque
-from typing import TypedDict
+
+from typing_extensions import TypedDict  # Pydantic cannot read typing's own before Python 3.12.
 
 from graphs.core.json_data import as_text
 from graphs.core.masking import mask, mask_all

@@ -2,7 +2,8 @@
 
 from collections.abc import Sequence
 from statistics import geometric_mean
-from typing import TypedDict
+
+from typing_extensions import TypedDict  # Pydantic cannot read typing's own before Python 3.12.
 
 from graphs.router.decompose import Task
 from graphs.router.intents import Intents

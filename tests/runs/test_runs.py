@@ -3,9 +3,9 @@ import threading
 
 import pytest
 
+from app.platform.database.opening import open_database
 from app.platform.settings import Settings
 from app.runs.checkpointer import open_checkpointer
-from app.service.wiring import open_database
 from graphs.core import fold
 from tests.support.jobs import Job, eventually
 from tests.support.model import Says, calls_tool

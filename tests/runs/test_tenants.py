@@ -1,6 +1,8 @@
 import json
 
-from app.runs.store import SqlArtifacts
+from app.platform.database.opening import open_database
+from app.platform.settings import Settings
+from app.runs.artifacts import SqlArtifacts
 from tests.support.jobs import Job
 from tests.support.model import Says
 from tests.support.programs import ayumi
@@ -16,11 +18,15 @@ async def test_every_route_needs_a_key_and_hides_another_tenants_ids(database, c
     ours, theirs = await connect(), await connect()
     ours.headers, theirs.headers = bearer("ours"), bearer("theirs")
     session, job = (await ours.post("/v1/sessions")).json()["id"], await Job.submit(ours, "sum", {})
-    await SqlArtifacts(ours._transport.app.state.site.database, job.id).save("a.txt", b"ours")
+    async with open_database(Settings()) as opened:
+        await SqlArtifacts(opened, job.id).save("a.txt", b"ours")
     await ours.post("/v1/route/corrections", json={"text": "いつものやつ", "agent": "serena"})
     ids = {"session_id": session, "run_id": job.id, "step": "FUTURE", "name": "a.txt"}
-    paths = (await ours.get("/openapi.json")).json()["paths"] | {"/mcp": ["post"], "/s/{session_id}": ["get"]}
-    routes = [(method, path) for path in paths if path != "/healthz" for method in paths[path]]
+    paths = (await ours.get("/openapi.json")).json()["paths"] | {"/mcp": ["post"]}
+    keyless = ("/healthz", "/help", "/join", "/sign", "/teacher")  # The school's tests try the pages with a sign-in.
+    routes = [
+        (method, path) for path in paths for method in paths[path] if not (path == "/" or path.startswith(keyless))
+    ]
     assert len(routes) > 20
     for method, path in routes:
         url = path.format(**ids)

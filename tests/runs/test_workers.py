@@ -6,9 +6,9 @@ import signal
 import pytest
 from sqlalchemy import select
 
-from app.platform.database.tables import Run
+from app.platform.database.opening import open_database
 from app.platform.settings import Settings
-from app.service.wiring import open_database
+from app.runs.tables import Run
 from tests.support.jobs import Job, eventually
 
 ROWS = {"rows": [{"n": 1}, {"n": 2, "hold": True}, {"n": 3}]}

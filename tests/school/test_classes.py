@@ -9,9 +9,9 @@ import pytest
 from sqlalchemy import update
 
 from app.coach.store import SqlSessions
-from app.platform.database.tables import SelfAnalysisSession
+from app.coach.tables import SelfAnalysisSession
+from app.platform.database.opening import open_database
 from app.platform.settings import Settings
-from app.service.wiring import open_database
 from graphs.core import Deps
 from graphs.self_analysis.coach import Coach
 from graphs.self_analysis.graph import build_graph

@@ -9,7 +9,7 @@ from opentelemetry.proto.collector.trace.v1.trace_service_pb2 import ExportTrace
 
 from app.coach import SelfAnalysisOrchestrator
 from app.platform.settings import Settings
-from app.service.wiring import open_services
+from app.service.wiring import open_stored_deps
 from app.telemetry.logs import JsonFormatter
 from app.telemetry.spans import MAX_SPANS, to_spans
 from graphs.catalog import Catalog
@@ -54,8 +54,8 @@ def outline(spans, parent=b""):
 async def run_a_skill(model):
     read = calls_tool("read_resource", path="references/viewpoints.md")
     model.script(calls_tool("interview-questions", **ASKED), read, Says("質問"), Says("どうぞ"))
-    async with open_services(Settings()) as services:
-        return await Supervisor([Catalog()["interview-questions"]]).arun(ASKED, deps=services.deps)
+    async with open_stored_deps(Settings()) as deps:
+        return await Supervisor([Catalog()["interview-questions"]]).arun(ASKED, deps=deps)
 
 
 async def test_the_whole_record_reaches_the_collector_without_content(model, collector):

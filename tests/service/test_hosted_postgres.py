@@ -11,8 +11,8 @@ import pytest
 from sqlalchemy import text
 
 from app.platform.database.migrate import migrating
+from app.platform.database.opening import open_database
 from app.platform.settings import Settings
-from app.service.wiring import open_database
 from graphs.core import AyumiError
 from tests.support.jobs import Job
 from tests.support.programs import HostedPostgres, PgBouncer, ayumi, free_port

@@ -8,9 +8,9 @@ from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 from sqlalchemy import func, select
 
+from app.platform.database.opening import open_database
 from app.platform.database.tables import Base
 from app.platform.settings import Settings
-from app.service.wiring import open_database
 from graphs.core import AyumiError
 from tests.support.jobs import eventually
 from tests.support.model import calls_tool, reply

@@ -21,7 +21,7 @@ AYUMI = Path(sys.executable).with_name("ayumi")
 
 _FORKS = multiprocessing.get_context("forkserver")
 _FORKS.set_forkserver_preload(
-    ["app.service.server", "app.cli.running", "graphs.self_analysis", "langchain_openai", "pytest"]
+    ["app.service.processes", "app.cli.running", "graphs.self_analysis", "langchain_openai", "pytest"]
 )
 
 

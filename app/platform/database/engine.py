@@ -18,7 +18,6 @@ from sqlalchemy import (
     CursorResult,
     Double,
     Executable,
-    Row,
     cast,
     event,
     exc,
@@ -64,9 +63,6 @@ def database_url(given: str | SecretStr | None, data_dir: Path) -> URL:
         except OSError as error:
             raise AyumiError("config", f"{error.filename}: {error.strerror}. Set AYUMI_DATA_DIR.") from None
     return url.set(drivername="sqlite+aiosqlite")
-
-
-AnyRow = Row[*tuple[Any, ...]]
 
 
 class DatabaseDownError(AyumiError):

@@ -10,8 +10,9 @@ from pathlib import Path
 from alembic import command
 from alembic.config import Config
 from alembic.util import CommandError
-from sqlalchemy import Connection, exc
+from sqlalchemy import Connection
 from sqlalchemy.ext.asyncio import AsyncConnection
+from tenacity import retry, retry_if_exception, stop_after_attempt, wait_fixed
 
 import migrations
 from app.platform.database.engine import Database
@@ -62,16 +63,15 @@ def _upgrade(connection: Connection) -> None:
         raise AyumiError("config", f"The database is from a newer Ayumi ({error}). Upgrade this one.") from None
 
 
-async def _use_wal(connection: AsyncConnection, attempts: int = 100) -> None:
+def _is_busy(error: BaseException) -> bool:
+    cause = getattr(error, "orig", None)
+    return isinstance(cause, sqlite3.OperationalError) and cause.sqlite_errorcode == sqlite3.SQLITE_BUSY
+
+
+@retry(retry=retry_if_exception(_is_busy), wait=wait_fixed(0.05), stop=stop_after_attempt(100), reraise=True)
+async def _use_wal(connection: AsyncConnection) -> None:
     """Changing the journal mode fails at once, without waiting, while another process does the same."""
-    for left in reversed(range(attempts)):
-        try:
-            await connection.exec_driver_sql("PRAGMA journal_mode = WAL")
-            return
-        except exc.OperationalError as error:
-            if not left or getattr(error.orig, "sqlite_errorcode", None) != sqlite3.SQLITE_BUSY:
-                raise
-            await asyncio.sleep(0.05)
+    await connection.exec_driver_sql("PRAGMA journal_mode = WAL")
 
 
 @asynccontextmanager

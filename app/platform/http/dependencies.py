@@ -1,63 +1,53 @@
-"""What a request works with: who is calling, and the services as that caller sees them."""
+"""How a route asks for what it needs: one of the things that the server shares, or its own caller."""
 
-from dataclasses import replace
-from typing import Annotated, Literal
+from collections.abc import Mapping
+from typing import Annotated, Any
 
-from fastapi import Depends, Request
+from fastapi import Depends, FastAPI, Request
 
-from app.coach.reports.sheet import Cover
-from app.platform.keys.store import Caller
-from app.protocols.calls import Gateway
-from app.runs.store import Runs
-from app.school.classes import cover_of
-from app.school.logins import Logins
-from app.service.site import site_of
+from app.platform.caller import Caller
+from app.platform.database.engine import Database
+from app.platform.settings import Settings
+from graphs.catalog import Catalog
 from graphs.core.deps import Deps
-from graphs.core.text import clean
-from graphs.self_analysis.coach import Coach
 
 
-async def _caller(request: Request) -> Caller:
-    caller: Caller = request.state.caller
-    return caller
+def share(app: FastAPI, by_type: Mapping[type, object]) -> None:
+    app.state.shared = by_type
 
 
-async def _gateway(request: Request) -> Gateway:
-    return site_of(request).gateway
+def shared(kind: type) -> Any:
+    """The dependency on what the server shares under this type."""
+
+    async def find(request: Request) -> object:
+        return request.app.state.shared[kind]
+
+    return Depends(find)
 
 
-async def _runs(request: Request) -> Runs:
-    return site_of(request).runs
+SharedSettings = Annotated[Settings, shared(Settings)]
+SharedDatabase = Annotated[Database, shared(Database)]
+SharedCatalog = Annotated[Catalog, shared(Catalog)]
+SharedDeps = Annotated[Deps, shared(Deps)]
+"""No tenant's. A route that touches a store takes `DepsOfRequest`."""
 
 
-async def _deps(request: Request) -> Deps:
-    return site_of(request).gateway.deps_of(await _caller(request))
+async def caller_of(request: Request) -> Caller | None:
+    """None on a page that anyone may open, and for a request that was refused."""
+    return getattr(request.state, "caller", None)
 
 
-async def _coach(request: Request) -> Coach:
-    return Coach(site_of(request).gateway.catalog["self-analysis"].graph, await _deps(request))
+CallerOfRequest = Annotated[Caller, Depends(caller_of)]
+CallerIfAny = Annotated[Caller | None, Depends(caller_of)]
 
 
-async def _logins(request: Request) -> Logins:
-    return Logins(site_of(request).database)
+async def _deps(caller: CallerOfRequest, deps: SharedDeps) -> Deps:
+    return caller.confine(deps)
 
 
-async def _session_id(request: Request, session_id: str) -> str:
-    student = (await _caller(request)).student
-    return student.session_id if student else session_id
+async def _public_url(request: Request, settings: SharedSettings) -> str:
+    return settings.public_url or str(request.base_url).rstrip("/")
 
 
-async def _cover(request: Request, session_id: str, purpose: Literal["admission", "job"] | None = None) -> Cover:
-    tenant, id = (await _caller(request)).tenant, await _session_id(request, session_id)
-    cover = await cover_of(site_of(request).database, tenant, clean(id))
-    return replace(cover, purpose=purpose or cover.purpose)
-
-
-SessionId = Annotated[str, Depends(_session_id)]
-CoverOfRequest = Annotated[Cover, Depends(_cover)]
-LoginsOfRequest = Annotated[Logins, Depends(_logins)]
-CallerOfRequest = Annotated[Caller, Depends(_caller)]
-GatewayOfRequest = Annotated[Gateway, Depends(_gateway)]
-RunsOfRequest = Annotated[Runs, Depends(_runs)]
 DepsOfRequest = Annotated[Deps, Depends(_deps)]
-CoachOfRequest = Annotated[Coach, Depends(_coach)]
+PublicUrl = Annotated[str, Depends(_public_url)]

@@ -3,7 +3,7 @@
 import logging
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Any, Literal
 
 from fastapi import Request, Response
 from fastapi.exceptions import RequestValidationError
@@ -11,13 +11,15 @@ from fastapi.responses import JSONResponse
 from pydantic import BaseModel, Field
 from starlette.exceptions import HTTPException
 
-from app.platform.http.pages import page
-from app.platform.keys.store import ThrottledError
+from app.platform.caller import ThrottledError
+from app.platform.http.pages import Pages
+from app.platform.templating import environment
 from graphs.core.errors import AyumiError, ModelFaultError, UserFacingError
 from graphs.core.masking import mask
 from graphs.core.text import clean
 
 log = logging.getLogger("ayumi")
+_pages = Pages(environment())
 
 _STATUSES = {
     "unauthorized": 401,
@@ -43,6 +45,15 @@ class ErrorDetail(BaseModel):
 
 class ErrorReply(BaseModel):
     error: ErrorDetail
+
+
+# By reference, since FastAPI would list a `model` under the route's own media type.
+_AS_JSON = {"application/json": {"schema": {"$ref": f"#/components/schemas/{ErrorReply.__name__}"}}}
+_AS_PAGE = {"text/html": {"schema": {"type": "string"}}}
+ROUTE_FAILURES: dict[int | str, dict[str, Any]] = {"default": {"description": "A failure", "content": _AS_JSON}}
+PAGE_FAILURES: dict[int | str, dict[str, Any]] = {
+    "default": {"description": "A failure", "content": _AS_PAGE | _AS_JSON}
+}
 
 
 @dataclass(frozen=True)
@@ -120,4 +131,4 @@ def _as_page(request: Request, failure: Failure) -> Response:
     else:
         message = "少し待ってから、もう一度試してください。"
     title = _TITLES.get(failure.status, "うまくいきませんでした")
-    return page(request, "problem.html", status=failure.status, title=title, message=message)
+    return _pages.show(request, "problem.html", status=failure.status, title=title, message=message)

@@ -1,5 +1,6 @@
 """The boundary of every request: who is calling, how much they may send, and the headers of the reply."""
 
+from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 
 from starlette.datastructures import MutableHeaders
@@ -7,8 +8,8 @@ from starlette.exceptions import HTTPException
 from starlette.requests import Request
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from app.platform.caller import Caller
 from app.platform.http.errors import handle
-from app.service.access import Access
 
 MAX_BODY_BYTES = 16 * 2**20
 
@@ -24,17 +25,20 @@ _HEADERS = {
 @dataclass(frozen=True)
 class Guard:
     app: ASGIApp
-    access: Access
+    identify: Callable[[Request], Awaitable[Caller | None]]
+    """Raises for a request that is not allowed."""
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http":
             return await self.app(scope, receive, send)
-        request, received = Request(scope), 0
+        request = Request(scope)
+        received = 0
 
         async def receive_limited() -> Message:
             nonlocal received
             message = await receive()
-            _check_size(received := received + len(message.get("body", b"")))
+            received += len(message.get("body", b""))
+            _check_size(received)
             return message
 
         async def send_with_headers(message: Message) -> None:
@@ -50,10 +54,11 @@ class Guard:
 
         try:
             _check_size(int(request.headers.get("content-length", 0)))
-            request.state.caller = await self.access.caller(request)
+            request.state.caller = await self.identify(request)
             await self.app(scope, receive_limited, send_with_headers)
         except Exception as error:  # noqa: BLE001 - the boundary of the request
-            await (await handle(request, error))(scope, receive, send_with_headers)
+            response = await handle(request, error)
+            await response(scope, receive, send_with_headers)
         return None
 
 

@@ -13,6 +13,9 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from app.telemetry.logs import request_id
 from app.telemetry.metrics import Metrics
 
+CLIENT_LEFT = 499
+_REQUEST_ID = re.compile(r"[A-Za-z0-9._-]{1,64}")
+
 log = logging.getLogger("ayumi")
 
 
@@ -24,22 +27,29 @@ class Observer:
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http":
             return await self.app(scope, receive, send)
-        given, started, status = Headers(scope=scope).get("x-request-id", ""), time.perf_counter(), 499
-        token = request_id.set(id := given if re.fullmatch(r"[A-Za-z0-9._-]{1,64}", given) else uuid.uuid4().hex)
+        given = Headers(scope=scope).get("x-request-id", "")
+        id = given if _REQUEST_ID.fullmatch(given) else uuid.uuid4().hex
+        token = request_id.set(id)
+        started = time.perf_counter()
+        status = CLIENT_LEFT
 
         async def send_with_id(message: Message) -> None:
             nonlocal status
             if message["type"] == "http.response.start":
-                status, MutableHeaders(scope=message)["X-Request-ID"] = message["status"], id
+                status = message["status"]
+                MutableHeaders(scope=message)["X-Request-ID"] = id
             await send(message)
 
         try:
             return await self.app(scope, receive, send_with_id)
         finally:
-            route, seconds = getattr(scope.get("route"), "path", "other"), time.perf_counter() - started
-            method = scope["method"] if scope["method"] in HTTPMethod.__members__ else "other"
-            self.metrics.requests.labels(method, route, status).observe(seconds)
-            if not scope["path"].startswith(("/healthz", "/metrics", "/static")):
-                fields = {"method": method, "route": route, "status": status, "ms": round(seconds * 1000, 1)}
-                log.info("request", extra={"fields": fields})
+            self._note(scope, status, time.perf_counter() - started)
             request_id.reset(token)
+
+    def _note(self, scope: Scope, status: int, seconds: float) -> None:
+        route = getattr(scope.get("route"), "path", "other")
+        method = scope["method"] if scope["method"] in HTTPMethod.__members__ else "other"
+        self.metrics.requests.labels(method, route, status).observe(seconds)
+        if not scope["path"].startswith(("/healthz", "/metrics", "/static")):
+            fields = {"method": method, "route": route, "status": status, "ms": round(seconds * 1000, 1)}
+            log.info("request", extra={"fields": fields})

@@ -1,12 +1,14 @@
 """Commands for API keys."""
 
 from collections.abc import Awaitable, Callable
+from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, TypeVar
 
 import typer
 
-from app.platform.terminal.options import AsJson, to_json, with_database
+from app.platform.terminal.options import AsJson, to_json
+from app.platform.terminal.starting import with_database
 
 if TYPE_CHECKING:
     from app.platform.keys.store import Keys
@@ -26,7 +28,7 @@ def create(
     ] = None,
 ) -> None:
     """Make a key and print it. It cannot be shown again."""
-    folder = workspace and workspace.resolve()
+    folder = workspace.resolve() if workspace else None
     typer.echo(_with_keys(lambda keys: keys.create(tenant, rate=rate, max_runs=max_runs, workspace=folder)))
 
 
@@ -35,12 +37,11 @@ def list_keys(as_json: AsJson = False) -> None:
     """List the keys, by id."""
     keys = _with_keys(lambda keys: keys.list())
     if as_json:
-        typer.echo(to_json(keys))
-    for key in () if as_json else keys:
-        state = "revoked" if key["revoked_at"] else f"{key['rate']:,} a minute, {key['max_runs']:,} runs"
-        typer.echo(
-            f"{key['id']}  {key['tenant']}  {key['created_at']:%Y-%m-%d}  {state}  {key['workspace'] or ''}".rstrip()
-        )
+        typer.echo(to_json([asdict(key) for key in keys]))
+        return
+    for key in keys:
+        state = "revoked" if key.revoked_at else f"{key.rate:,} a minute, {key.max_runs:,} runs"
+        typer.echo(f"{key.id}  {key.tenant}  {key.created_at:%Y-%m-%d}  {state}  {key.workspace or ''}".rstrip())
 
 
 @commands.command()

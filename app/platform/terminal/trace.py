@@ -1,5 +1,7 @@
 """A run's record as a tree, on standard error."""
 
+from collections.abc import Iterator
+
 from rich.console import Console
 from rich.text import Text
 from rich.tree import Tree
@@ -17,8 +19,10 @@ def show_trace(root: Call) -> None:
 
 
 def _tree(call: Call) -> Tree:
-    tree, below = Tree(_label(call), guide_style="dim"), call["calls"]
-    shown = [inner for place, inner in enumerate(below) if place < MAX_BRANCHES or inner["error"]][: 2 * MAX_BRANCHES]
+    tree = Tree(_label(call), guide_style="dim")
+    below = call["calls"]
+    failed_later = [inner for inner in below[MAX_BRANCHES:] if inner["error"]]
+    shown = below[:MAX_BRANCHES] + failed_later[:MAX_BRANCHES]
     tree.children += map(_tree, shown)
     if len(shown) < len(below):
         tree.add(Text(f"and {len(below) - len(shown):,} more", "dim"))
@@ -26,15 +30,22 @@ def _tree(call: Call) -> Tree:
 
 
 def _label(call: Call) -> Text:
-    details, seconds = call.get("details", {}), call["seconds"]
-    facts = (
-        call["kind"],
-        "item" in call and f"item {call['item']}",
-        f"{seconds:.1f} s" if seconds >= 1 else f"{seconds * 1000:.0f} ms",
-        call["input_tokens"] and f"{call['input_tokens']:,} → {call['output_tokens']:,} tokens",
-        "level" in details and f"level {details['level']}: {details.get('resource', details['skill'])}",
-        call.get("writes") and f"wrote {', '.join(map(str, call['writes']))}",
-    )
-    name, rest = (mask(clean(text)) for text in (call["name"], " · ".join(str(fact) for fact in facts if fact)))
+    name = mask(clean(call["name"]))
+    facts = mask(clean(" · ".join(_facts(call))))
     failure = f"  ✗ {call['error']}" if call["error"] else ""
-    return Text.assemble((name, _STYLES[call["kind"]]), (f"  {rest}", "dim"), (failure, "red"))
+    return Text.assemble((name, _STYLES[call["kind"]]), (f"  {facts}", "dim"), (failure, "red"))
+
+
+def _facts(call: Call) -> Iterator[str]:
+    details = call.get("details", {})
+    seconds = call["seconds"]
+    yield call["kind"]
+    if "item" in call:
+        yield f"item {call['item']}"
+    yield f"{seconds:.1f} s" if seconds >= 1 else f"{seconds * 1000:.0f} ms"
+    if call["input_tokens"]:
+        yield f"{call['input_tokens']:,} → {call['output_tokens']:,} tokens"
+    if "level" in details:
+        yield f"level {details['level']}: {details.get('resource', details['skill'])}"
+    if call.get("writes"):
+        yield f"wrote {', '.join(map(str, call['writes']))}"

@@ -1,137 +1,78 @@
 """OpenAI's Chat Completions protocol. Each agent is a model, and `auto` is the router."""
 
 import asyncio
-import json
-import time
-import uuid
-from collections.abc import AsyncIterator, Callable
-from typing import Any
+from functools import partial
+from typing import Annotated
 
 from fastapi import APIRouter, Request, Response
-from fastapi.responses import JSONResponse, StreamingResponse
-from pydantic import BaseModel, Field
+from fastapi.responses import StreamingResponse
 
-from app.platform.http.dependencies import CallerOfRequest, GatewayOfRequest
-from app.platform.http.errors import logged_failure
-from app.platform.keys.store import Caller
-from app.protocols.calls import Gateway
+from app.platform.caller import Caller
+from app.platform.http.dependencies import CallerOfRequest, SharedCatalog, shared
+from app.platform.http.files import replying_with
+from app.platform.http.observer import CLIENT_LEFT
+from app.protocols.calls import WaitingCalls
+from app.protocols.chat.answering import Answer, Answering, OnText
 from app.protocols.chat.conversation import Conversation
 from app.protocols.chat.housekeeping import find_chore
-from app.protocols.chat.messages import ChatMessage, History
+from app.protocols.chat.messages import History
+from app.protocols.chat.schemas import Completion, CompletionRequest, Model, ModelList, Usage
+from graphs.catalog import Catalog
 from graphs.core.record import Call
-from graphs.core.scope import Json
 
 AUTO = "auto"
+EVENT_STREAM = "text/event-stream"
 
 router = APIRouter(prefix="/v1", tags=["openai"])
 
 
-class StreamOptions(BaseModel):
-    include_usage: bool | None = False
-
-
-class Completion(BaseModel):
-    model: str = Field(max_length=200)
-    messages: list[ChatMessage]
-    stream: bool | None = False
-    stream_options: StreamOptions | None = None
-    n: int | None = Field(1, ge=1, le=1)
-    response_format: Any = None
-
-
 @router.get("/models")
-async def models(gateway: GatewayOfRequest) -> Json:
-    names = (AUTO, *(agent.name for agent in gateway.catalog.loadable(gateway.catalog)))
-    return {"object": "list", "data": [_model(name) for name in dict.fromkeys(names)]}
+async def models(catalog: SharedCatalog) -> ModelList:
+    names = [AUTO, *(agent.name for agent in catalog.loadable(catalog))]
+    return ModelList(data=[Model(id=name) for name in dict.fromkeys(names)])
 
 
 @router.get("/models/{name}")
-async def model(name: str, gateway: GatewayOfRequest) -> Json:
-    return _model(name if name == AUTO else gateway.catalog.named(name).name)
+async def model(name: str, catalog: SharedCatalog) -> Model:
+    return Model(id=name if name == AUTO else catalog.named(name).name)
 
 
-@router.post("/chat/completions")
-async def complete(body: Completion, request: Request, gateway: GatewayOfRequest, caller: CallerOfRequest) -> Response:
-    head = {"id": f"chatcmpl-{uuid.uuid4().hex}", "created": int(time.time()), "model": body.model}
-    pieces: asyncio.Queue[str | None] = asyncio.Queue()
-    answering = asyncio.create_task(_answer(body, gateway, caller, pieces.put_nowait if body.stream else None))
-    answering.add_done_callback(lambda _: pieces.put_nowait(None))
+@router.post("/chat/completions", response_model=Completion, responses=replying_with(EVENT_STREAM))
+async def complete(
+    body: CompletionRequest,
+    request: Request,
+    catalog: SharedCatalog,
+    calls: Annotated[WaitingCalls, shared(WaitingCalls)],
+    caller: CallerOfRequest,
+) -> Completion | Response:
+    """With `stream`, each event is a `chat.completion.chunk`, or the error body, or at last `[DONE]`."""
+    answering = Answering(body.model, partial(_answer, body, catalog, calls, caller))
     # The body has been read, so the next message can only say that the client has gone.
     leaving = asyncio.ensure_future(request.receive())
-    leaving.add_done_callback(lambda _: answering.cancel())
-    first = await pieces.get()
-    if answering.cancelled():
-        return Response(status_code=499)
-    if first is None and answering.exception():  # Nothing has been sent, so the failure can have its own status.
+    leaving.add_done_callback(lambda _: answering.task.cancel())
+    first_piece = await answering.next_piece()
+    if answering.task.cancelled():
+        return Response(status_code=CLIENT_LEFT)
+    if first_piece is None and (error := answering.task.exception()):
         leaving.cancel()
-        answering.result()
+        raise error  # Nothing has been sent, so the failure can have its own status.
     if body.stream:
-        usage = bool(body.stream_options and body.stream_options.include_usage)
-        return StreamingResponse(_chunks(head, first, pieces, answering, usage), media_type="text/event-stream")
-    text, tokens = answering.result()
-    choice = {"index": 0, "message": {"role": "assistant", "content": text}, "finish_reason": "stop"}
-    return JSONResponse(head | {"object": "chat.completion", "choices": [choice], "usage": tokens})
+        return StreamingResponse(answering.events(first_piece, with_usage=body.streams_usage), media_type=EVENT_STREAM)
+    return answering.completion()
 
 
 async def _answer(
-    body: Completion, gateway: Gateway, caller: Caller, on_text: Callable[[str], None] | None
-) -> tuple[str, Json]:
-    calls: list[Call] = []
-    async with gateway.calling(caller) as deps:
+    body: CompletionRequest, catalog: Catalog, calls: WaitingCalls, caller: Caller, on_text: OnText
+) -> Answer:
+    record: list[Call] = []
+    async with calls.admit(caller) as deps:
         conversation = Conversation(
-            agent=gateway.catalog.named("router" if body.model == AUTO else body.model),
+            agent=catalog.named("router" if body.model == AUTO else body.model),
             history=History.of(body.messages),
-            catalog=gateway.catalog,
-            deps=deps.also_tracing(calls.append),
-            on_text=on_text,
+            catalog=catalog,
+            deps=deps.also_tracing(record.append),
+            on_text=on_text if body.stream else None,
         )
         chore = find_chore(body.messages, body.response_format)
-        text = await (conversation.do_chore(chore) if chore else conversation.reply())
-    used = {
-        "prompt_tokens": sum(call["input_tokens"] for call in calls),
-        "completion_tokens": sum(call["output_tokens"] for call in calls),
-    }
-    return text, used | {"total_tokens": sum(used.values())}
-
-
-async def _chunks(
-    head: Json,
-    piece: str | None,
-    pieces: asyncio.Queue[str | None],
-    answering: asyncio.Task[tuple[str, Json]],
-    usage: bool,
-) -> AsyncIterator[str]:
-    def chunk(delta: Json | None, finish: str | None = None, **rest: object) -> str:
-        choices = [] if delta is None else [{"index": 0, "delta": delta, "finish_reason": finish}]
-        return f"data: {json.dumps(head | {'object': 'chat.completion.chunk', 'choices': choices, **rest})}\n\n"
-
-    sent = ""
-    try:
-        yield chunk({"role": "assistant", "content": ""})
-        while piece is not None:
-            yield chunk({"content": piece})
-            sent, piece = sent + piece, await pieces.get()
-        if answering.cancelled():
-            return
-        if isinstance(error := answering.exception(), Exception):
-            yield f"data: {logged_failure(error).body.model_dump_json()}\n\n"
-            return
-        text, tokens = answering.result()
-        yield chunk({"content": _rest_of(text, sent)})
-        yield chunk({}, "stop")
-        if usage:
-            yield chunk(None, usage=tokens)
-        yield "data: [DONE]\n\n"
-    finally:
-        answering.cancel()
-
-
-def _rest_of(text: str, sent: str) -> str:
-    """A chunk cannot be taken back. If the agent has replaced what it wrote, the final text follows it."""
-    if text.startswith(sent):
-        return text.removeprefix(sent)
-    return "" if sent.endswith(text) else f"\n\n{text}"
-
-
-def _model(name: str) -> Json:
-    return {"id": name, "object": "model", "created": 0, "owned_by": "ayumi"}
+        text = await conversation.do_chore(chore) if chore else await conversation.reply()
+    return Answer(text, Usage.of(record))

@@ -1,0 +1,121 @@
+"""The requests and replies of the session routes."""
+
+from typing import Literal, Self
+
+from pydantic import BaseModel, Field
+
+from app.coach.reports.formats import steps_json
+from graphs.core.scope import Json
+from graphs.core.sessions import Message, Session
+from graphs.self_analysis.graph import Mode
+from graphs.self_analysis.rubric import Severity
+
+
+class NewSession(BaseModel, extra="forbid"):
+    mode: Mode | None = None
+
+
+class Answer(BaseModel):
+    content: str
+
+
+class Edit(BaseModel):
+    chat: Json = Field(description="The card's fields. Those that are left out stay as they are.")
+    moods: dict[str, int] | None = None
+
+
+class SessionMessage(BaseModel):
+    role: Literal["user", "assistant"]
+    content: str
+
+
+class StepCard(BaseModel):
+    chat: Json = Field(description="The card's fields, which differ by step. Null is 'not said yet'.")
+    complete: bool
+    skipped: bool
+    stale: bool = Field(description="An earlier step has changed since.")
+    warnings: list[str]
+    sources: dict[str, str] = Field(description="The student's sentence for each path.")
+    suggestions: list[str] = Field(description="The paths whose values the coach supplied.")
+    moods: dict[str, int] | None = Field(
+        default=None,
+        description="The student's rating of each event. Left out until they give one.",
+        exclude_if=lambda moods: moods is None,
+    )
+
+
+class SessionReply(BaseModel):
+    id: str
+    mode: Mode
+    current_step: str | None = Field(description="Where the next answer goes.")
+    done: bool
+    question: str
+    choices: list[str]
+    paused: bool
+    messages: list[SessionMessage]
+    steps: dict[str, StepCard] = Field(description="Each step that has been started.")
+
+    @classmethod
+    def of(cls, session: Session, **more: object) -> Self:
+        latest = session.messages[-1]
+        return cls(
+            id=session.id,
+            mode=session.mode,
+            current_step=session.current_step,
+            done=session.current_step is None,
+            question=latest["content"],
+            choices=latest.get("choices", []),
+            paused=latest.get("paused", False),
+            messages=session.messages,
+            steps=steps_json(session),
+            **more,
+        )
+
+
+class SessionNote(BaseModel):
+    step: str
+    kind: str
+    content: str
+
+
+class SessionExport(SessionReply):
+    notes: list[SessionNote]
+    comment: str = Field(description="The teacher's.")
+
+
+class Report(BaseModel):
+    id: str
+    mode: Mode
+    current_step: str | None
+    done: bool
+    steps: dict[str, StepCard]
+
+
+class TurnReply(BaseModel):
+    question: str
+    chat: Json = Field(description="The card of the step that was answered.")
+    current_step: str | None
+    done: bool
+    choices: list[str]
+    paused: bool
+
+    @classmethod
+    def of(cls, reply: Message) -> Self:
+        return cls(
+            question=reply["content"],
+            chat=reply["chat"],
+            current_step=reply["next_step"],
+            done=reply["next_step"] is None,
+            choices=reply.get("choices", []),
+            paused=reply.get("paused", False),
+        )
+
+
+class Hint(BaseModel):
+    path: str
+    message: str
+    severity: Severity
+
+
+class Hints(BaseModel):
+    hints: list[Hint]

@@ -1,0 +1,63 @@
+"""A session, and the messages, cards and notes that belong to it."""
+
+from datetime import datetime
+from typing import Any
+
+from sqlalchemy import ForeignKeyConstraint, func
+from sqlalchemy.orm import Mapped, declared_attr, mapped_column
+
+from app.platform.database.tables import Base
+
+
+class SelfAnalysisSession(Base):
+    __tablename__ = "self_analysis_sessions"
+
+    tenant: Mapped[str] = mapped_column(primary_key=True)
+    id: Mapped[str] = mapped_column(primary_key=True)
+    mode: Mapped[str]
+    current_step: Mapped[str | None]
+    version: Mapped[int]
+    created_at: Mapped[datetime] = mapped_column(server_default=func.now())
+    updated_at: Mapped[datetime] = mapped_column(server_default=func.now(), onupdate=func.now())
+
+
+class SessionPart(Base):
+    """A row that belongs to a session, and is deleted with it."""
+
+    __abstract__ = True
+
+    tenant: Mapped[str] = mapped_column(primary_key=True, sort_order=-2)
+    session_id: Mapped[str] = mapped_column(primary_key=True, sort_order=-1)
+
+    @declared_attr.directive
+    def __table_args__(cls) -> tuple[ForeignKeyConstraint]:  # noqa: N805
+        owner = [SelfAnalysisSession.tenant, SelfAnalysisSession.id]
+        return (ForeignKeyConstraint(["tenant", "session_id"], owner, ondelete="CASCADE"),)
+
+
+class SelfAnalysisMessage(SessionPart):
+    __tablename__ = "self_analysis_messages"
+
+    position: Mapped[int] = mapped_column(primary_key=True)
+    role: Mapped[str]
+    content: Mapped[str]
+    details: Mapped[dict[str, Any]]
+    """The optional keys of a `Message`."""
+
+
+class SelfAnalysisStep(SessionPart):
+    __tablename__ = "self_analysis_steps"
+
+    step: Mapped[str] = mapped_column(primary_key=True)
+    card: Mapped[dict[str, Any]]
+
+
+class SelfAnalysisNote(SessionPart):
+    __tablename__ = "self_analysis_notes"
+
+    version: Mapped[int] = mapped_column(primary_key=True)
+    """The version of the session that the note's turn made."""
+    position: Mapped[int] = mapped_column(primary_key=True)
+    step: Mapped[str]
+    kind: Mapped[str]
+    content: Mapped[str]

@@ -1,0 +1,68 @@
+"""Who a request is from: a key's holder, a student or a teacher."""
+
+import hashlib
+import re
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from graphs.core.deps import Deps
+from graphs.core.errors import AyumiError
+
+LOCAL = "local"
+"""The tenant of whoever calls without a key."""
+
+
+@dataclass(frozen=True)
+class SignedInStudent:
+    id: str
+    tenant: str
+    session_id: str
+    number: str
+    name: str
+    class_name: str
+    mode: str
+    """Their class's."""
+    teacher: str | None
+    """Their teacher's name."""
+
+
+@dataclass(frozen=True)
+class TeacherAccount:
+    id: str
+    tenant: str
+    name: str
+
+
+class ThrottledError(AyumiError):
+    def __init__(self, message: str, retry_after: int) -> None:
+        super().__init__("rate_limit", message)
+        self.retry_after = retry_after
+
+
+@dataclass(frozen=True)
+class Caller:
+    tenant: str = LOCAL
+    key_id: str | None = None
+    max_runs: int | None = None
+    workspace: Path | None = None
+    student: SignedInStudent | None = None
+    teacher: TeacherAccount | None = None
+
+    def confine(self, deps: Deps) -> Deps:
+        """The server's Deps, reaching only this caller's data and folder."""
+        return replace(deps, tenant=self.tenant, workspace=self.workspace)
+
+    def check_room(self, runs: int) -> None:
+        if self.max_runs and runs > self.max_runs:
+            raise ThrottledError(f"This key may have {self.max_runs:,} runs at once.", 1)
+
+
+def tenant_name(name: str) -> str:
+    if not re.fullmatch(r"\w[\w.-]{0,63}", name):
+        raise AyumiError("input_schema", "A tenant's name is up to 64 letters, digits, dots and hyphens.")
+    return name
+
+
+def digest(secret: str) -> str:
+    """Keys and cookies are long and random, so a slow hash would add nothing."""
+    return hashlib.sha256(secret.encode(errors="replace")).hexdigest()

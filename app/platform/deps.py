@@ -1,0 +1,53 @@
+"""The Deps that the settings describe. Features bring their stores."""
+
+from collections.abc import AsyncIterator, Callable, Iterator
+from contextlib import asynccontextmanager, closing, contextmanager
+from functools import cache, partial
+
+from langchain_core.language_models import BaseChatModel
+
+from app.platform.models import named_model
+from app.platform.settings import Settings
+from graphs.core.decoding import read_text
+from graphs.core.deps import Deps
+from graphs.core.record import Call
+from graphs.core.routing import MemoryRouting, RoutingStore
+from graphs.core.sessions import MemorySessions, SessionStore
+
+
+@asynccontextmanager
+async def open_deps(
+    settings: Settings,
+    *,
+    model: BaseChatModel | None,
+    sessions: SessionStore | None = None,
+    routing: RoutingStore | None = None,
+) -> AsyncIterator[Deps]:
+    """A store that is left out is kept in memory. Traces are exported until the block ends."""
+    helplines = read_text(settings.helplines_file).strip() if settings.helplines_file else None
+    servers = {"context7": settings.context7, "serena": settings.serena}
+    with _exporting(settings) as on_trace:
+        yield Deps(
+            model=model,
+            models=cache(partial(named_model, settings=settings)),
+            sessions=sessions or MemorySessions(),
+            routing=routing or MemoryRouting(),
+            workspace=settings.workspace,
+            mcp_servers={name: address.get_secret_value() for name, address in servers.items() if address},
+            script_timeout=settings.script_timeout,
+            on_trace=on_trace,
+            trace_content=settings.trace_content,
+            planning=settings.planning,
+            helplines=helplines,
+        )
+
+
+@contextmanager
+def _exporting(settings: Settings) -> Iterator[Callable[[Call], None] | None]:
+    if settings.otlp_endpoint is None:
+        yield None
+        return
+    from app.telemetry.otlp import Exporter  # Slow to import, and off by default.
+
+    with closing(Exporter()) as exporter:
+        yield exporter.export

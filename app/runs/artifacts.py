@@ -1,0 +1,26 @@
+"""The files that a run has made."""
+
+from dataclasses import dataclass
+
+from sqlalchemy import select
+from sqlalchemy.dialects import postgresql, sqlite
+
+from app.platform.database.engine import Database
+from app.runs.tables import RunArtifact
+
+
+@dataclass(frozen=True)
+class SqlArtifacts:
+    database: Database
+    run_id: str
+
+    async def save(self, name: str, data: bytes) -> None:
+        dialect = sqlite if self.database.is_sqlite else postgresql
+        adding = dialect.insert(RunArtifact).values(run_id=self.run_id, name=name, data=data)
+        await self.database.execute(
+            adding.on_conflict_do_update(index_elements=["run_id", "name"], set_={"data": data})
+        )
+
+    async def load(self) -> dict[str, bytes]:
+        rows = await self.database.execute(select(RunArtifact).filter_by(run_id=self.run_id))
+        return {row.name: row.data for row in rows}

@@ -1,0 +1,90 @@
+"""What is read and written of a run."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Literal
+
+from typing_extensions import TypedDict  # Pydantic cannot read typing's own before Python 3.12.
+
+from app.platform.limits import Limits
+from app.telemetry.spans import Span
+from graphs.core.scope import Json
+
+Status = Literal["queued", "running", "waiting", "succeeded", "failed", "cancelled"]
+ENDED = ("succeeded", "failed", "cancelled")
+
+
+class RunError(TypedDict):
+    kind: str
+    message: str
+
+
+class PendingApproval(TypedDict):
+    id: str
+    kind: str
+    title: str
+    detail: str
+
+
+class Trace(TypedDict):
+    spans: list[Span]
+
+
+class Changes(TypedDict, total=False):
+    """The columns that change in the course of a run."""
+
+    status: Status
+    output: Json
+    error: RunError
+    approval: PendingApproval
+    answers: dict[str, bool]
+    trace: Trace
+    left: Limits
+    checkpointed: bool
+
+
+@dataclass(frozen=True)
+class RunSummary:
+    """Without its large columns."""
+
+    number: int
+    id: str
+    agent: str
+    status: Status
+    error: RunError | None
+    approval: PendingApproval | None
+    events: int
+    created_at: datetime
+    finished_at: datetime | None
+
+
+@dataclass(frozen=True)
+class RunWithOutput(RunSummary):
+    output: Json | None
+
+
+@dataclass(frozen=True)
+class Ticket:
+    """What the queue needs to know of a run."""
+
+    number: int
+    id: str
+    generation: int
+    deaths: int
+    lane: str | None
+
+
+@dataclass(frozen=True)
+class ClaimedRun:
+    """What a worker needs, to carry out one generation of a run."""
+
+    id: str
+    generation: int
+    tenant: str
+    agent: str
+    input: Json
+    workspace: str | None
+    left: Limits
+    answers: dict[str, bool]
+    """Whether each approval, by its id, was given."""
+    created_at: datetime

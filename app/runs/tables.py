@@ -1,0 +1,74 @@
+"""Runs with their events and files, and the workers that do them."""
+
+from datetime import datetime
+from typing import Any
+
+from sqlalchemy import ForeignKey, Index, UniqueConstraint
+from sqlalchemy.orm import Mapped, mapped_column
+
+from app.platform.database.tables import SERIAL, Base
+
+
+class Run(Base):
+    __tablename__ = "runs"
+    __table_args__ = (
+        UniqueConstraint("tenant", "idempotency_key"),
+        Index("runs_of_tenant", "tenant", "number"),
+        Index("runs_by_status", "status", "key_id"),
+    )
+
+    number: Mapped[int] = mapped_column(SERIAL, primary_key=True)
+    id: Mapped[str] = mapped_column(unique=True)
+    tenant: Mapped[str]
+    key_id: Mapped[str | None]
+    idempotency_key: Mapped[str | None]
+    digest: Mapped[str]
+    """Of the request, which an idempotency key must repeat."""
+    agent: Mapped[str]
+    input: Mapped[dict[str, Any] | None]
+    """Kept only until the run ends."""
+    workspace: Mapped[str | None]
+    lane: Mapped[str | None]
+    """Runs that share one, such as the turns of a session, are started one at a time."""
+    status: Mapped[str]
+    generation: Mapped[int]
+    """Grows each time the run is queued. A worker that holds an older one can write nothing."""
+    worker: Mapped[str | None]
+    deaths: Mapped[int]
+    """How many workers have died while running it."""
+    left: Mapped[dict[str, Any]]
+    """What remains of its limits."""
+    approval: Mapped[dict[str, Any] | None]
+    answers: Mapped[dict[str, Any]]
+    output: Mapped[dict[str, Any] | None]
+    error: Mapped[dict[str, Any] | None]
+    trace: Mapped[dict[str, Any] | None]
+    events: Mapped[int]
+    """The id of its latest event."""
+    checkpointed: Mapped[bool] = mapped_column(index=True)
+    created_at: Mapped[datetime]
+    finished_at: Mapped[datetime | None] = mapped_column(index=True)
+
+
+class RunEvent(Base):
+    __tablename__ = "run_events"
+
+    run_id: Mapped[str] = mapped_column(ForeignKey(Run.id, ondelete="CASCADE"), primary_key=True)
+    id: Mapped[int] = mapped_column(primary_key=True)
+    data: Mapped[dict[str, Any]]
+
+
+class RunArtifact(Base):
+    __tablename__ = "run_artifacts"
+
+    run_id: Mapped[str] = mapped_column(ForeignKey(Run.id, ondelete="CASCADE"), primary_key=True)
+    name: Mapped[str] = mapped_column(primary_key=True)
+    data: Mapped[bytes]
+
+
+class Worker(Base):
+    __tablename__ = "workers"
+
+    id: Mapped[str] = mapped_column(primary_key=True)
+    expires: Mapped[float]
+    """When it counts as dead, in seconds since the epoch by the database's clock."""

@@ -1,0 +1,36 @@
+"""What a teacher's pages read of classes and students."""
+
+from dataclasses import dataclass
+from datetime import datetime
+
+from app.school.roster import Entry
+
+
+@dataclass(frozen=True)
+class Group:
+    """A class."""
+
+    id: str
+    name: str
+    purpose: str
+    mode: str
+    size: int
+
+
+@dataclass(frozen=True)
+class EnrolledStudent:
+    id: str
+    class_id: str
+    position: int
+    number: str
+    name: str
+    code: str
+    session_id: str
+    flags_seen: int
+    updated_at: datetime | None
+    """Their session's. None while they have none."""
+    comment: str | None
+
+    @property
+    def entry(self) -> Entry:
+        return Entry(self.number, self.name)

@@ -1,0 +1,82 @@
+"""The two kinds of process, a server and a worker. Each goes on until a signal stops it."""
+
+import asyncio
+import gc
+import socket
+from collections.abc import Callable
+from contextlib import AbstractAsyncContextManager, nullcontext
+
+import uvicorn
+
+from app.platform.http.origins import is_loopback
+from app.platform.keys.store import Keys
+from app.platform.settings import Settings
+from app.runs.worker import working
+from app.service.application import create_app
+from app.service.parts import Parts, open_parts
+from graphs.core.errors import AyumiError
+
+Announce = Callable[[str], None]
+
+
+async def serve(settings: Settings, host: str, port: int, *, with_worker: bool, announce: Announce) -> None:
+    async with open_parts(settings) as parts:
+        await _refuse_if_open_to_all(parts, host)
+        with _listen(host, port) as listener:
+            server = _server(parts)
+            parts.stopping.set_on_signal()
+            parts.catalog["self-analysis"].graph  # noqa: B018 - built now, and not while the first student waits
+            async with _working(parts) if with_worker else nullcontext():
+                gc.freeze()  # What has been imported lives for ever, and a full collection would walk it all.
+                announce(_greeting(parts, host, listener.getsockname()[1]))
+                serving = asyncio.create_task(server.serve([listener]))
+                serving.add_done_callback(lambda _: parts.stopping.set())
+                await parts.stopping.wait()
+                server.should_exit = True
+            await serving
+
+
+async def work(settings: Settings, *, announce: Announce) -> None:
+    async with open_parts(settings) as parts:
+        parts.stopping.set_on_signal()
+        async with _working(parts):
+            announce(f"Ayumi is taking runs from {parts.database.name}")
+            await parts.stopping.wait()
+
+
+def _working(parts: Parts) -> AbstractAsyncContextManager[None]:
+    return working(parts.settings, parts.runs, parts.deps, parts.catalog)
+
+
+async def _refuse_if_open_to_all(parts: Parts, host: str) -> None:
+    if is_loopback(host) or parts.settings.allow_keyless or await Keys(parts.database).are_required():
+        return
+    remedy = "Run `ayumi keys create TENANT` first, or set AYUMI_ALLOW_KEYLESS=1 on a network that you trust."
+    raise AyumiError("config", f"Anyone who can reach {host} could use the service without a key. {remedy}")
+
+
+def _server(parts: Parts) -> uvicorn.Server:
+    config = uvicorn.Config(
+        create_app(parts),
+        log_config=None,
+        access_log=False,  # It would hold session ids, and an id is all that opens a session.
+        ws="none",
+        timeout_graceful_shutdown=int(parts.settings.drain_seconds) + 1,
+    )
+    return uvicorn.Server(config)
+
+
+def _greeting(parts: Parts, host: str, port: int) -> str:
+    address = f"[{host}]" if ":" in host else host
+    mode = "interview" if parts.deps.model else "worksheet (set OPENAI_API_KEY or OPENAI_BASE_URL for interviews)"
+    return f"Ayumi is at http://{address}:{port}\nMode: {mode}\nData: {parts.database.name}"
+
+
+def _listen(host: str, port: int) -> socket.socket:
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
+    try:
+        listener = socket.create_server((host, port), family=family, backlog=2048)
+    except OSError as error:
+        raise AyumiError("config", f"Cannot listen on {host}:{port}: {error.strerror}. Try another --port.") from None
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)  # asyncio sets it only on sockets of its own.
+    return listener
