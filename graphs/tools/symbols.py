@@ -8,8 +8,9 @@ from ast_grep_py import SgNode, SgRoot
 from pydantic import Field
 
 from graphs.core.errors import AyumiError
-from graphs.tools.edits import Original, apply
+from graphs.tools.edits import apply
 from graphs.tools.files import listing
+from graphs.tools.text_file import Replacement, TextFile
 from graphs.tools.workspace import Workspace
 
 Name = Annotated[str, Field(pattern=r"^[\w$]+$", description="One identifier, without its class or module.")]
@@ -61,12 +62,11 @@ def list_symbols(workspace: Workspace, path: str) -> str:
 async def rename_symbol(workspace: Workspace, name: Name, new_name: Name, path: str = ".") -> str:
     """Rename every identifier of this name under a path. Check first that they are all the same thing."""
     changes = {}
-    for file, text in workspace.texts(path, tuple(_LANGUAGES)):
-        if name in text and (nodes := _names(file, (original := Original.of(workspace, file)).text, _escaped(name))):
-            letters = list(original.text)
-            for node in reversed(nodes):
-                letters[node.range().start.index : node.range().end.index] = new_name
-            changes[original] = "".join(letters)
+    for source, text in workspace.texts(path, tuple(_LANGUAGES)):
+        if name in text and _names(source, text, _escaped(name)):
+            file = TextFile.of(workspace, source)
+            spans = [node.range() for node in _names(source, file.text, _escaped(name))]
+            changes[file] = [Replacement(span.start.index, span.end.index, new_name) for span in spans]
     if not changes:
         raise AyumiError("not_found", f"No identifier is named {name}.")
     return await apply(workspace, changes)
