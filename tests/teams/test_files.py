@@ -44,6 +44,10 @@ BAD_FILES = {
     "large": ({"a.yaml": "#" * 2**20 + "\n"}, "1 MB"),
     "twice": ({"a.yaml": "type: ai\ntype: team\n"}, "a.yaml:2: .*twice"),
     "tag": ({"a.yaml": "name: !!python/name:os.getcwd ''\n"}, "tag"),
+    "wrong tag": ({"a.yaml": "name: !!bool maybe\n"}, "tag"),
+    "two documents": ({"a.yaml": "name: a\n---\nname: b\n"}, "a.yaml:3: A second document"),
+    "list as key": ({"a.yaml": "name: a\ninstructions: {{ topic }}\n"}, "a.yaml:2: A key must be text"),
+    "control": ({"a.yaml": "name: \x01\n"}, "control character"),
     "wide indent": ({"a.yaml": "reflection:\n　reviewer: b\n"}, "a.yaml:2: .*full-width"),
     "image": ({"a.yaml": "name: a\ntype: image\n"}, "a.yaml:2: The type image is not supported"),
     "jsonata": ({"a.yaml": "type: transform\njsonata: '{\"a\": '\n"}, "a.yaml:2: The JSONata"),
@@ -85,6 +89,24 @@ async def test_a_file_saved_on_windows_reads_like_a_clean_one(write, encoding):
     text += "  - type: transform\n    jsonata: |\n      {'名': '髙橋'}\n"
     agent = load_agent(write({"a.yaml": text.replace("\n", "\r\n").encode(encoding)}))
     assert await agent.ainvoke({"行": [{}]}) == {"行": [{"名": "髙橋"}]}
+
+
+@pytest.mark.parametrize(
+    ("text", "data"),
+    [
+        ("[no, 2026-04-01, 2024_04, 12:30, 0b1, =, <<]", ["no", "2026-04-01", "2024_04", "12:30", "0b1", "=", "<<"]),
+        ("[012, 0o17, 0x1F, 1e3, .5e1, TRUE, ~]", [12, 15, 31, 1000.0, 5.0, True, None]),
+        ("%YAML 1.1\n---\n[no, 012]\n---\n", ["no", 12]),
+        ("{1: a, true: b, null: c}", {"1": "a", "true": "b", "null": "c"}),
+        ("a: &a {x: 1, y: 2}\nb: {<<: *a, y: 3}", {"a": {"x": 1, "y": 2}, "b": {"x": 1, "y": 3}}),
+        ("[&a 1, &a 2, *a, !!set {b}]", [1, 2, 2, {"b": None}]),
+        ("a:\tb\tc\t# note\nd: |\t\n  e\tf\n  \tg", {"a": "b\tc", "d": "e\tf\n\tg"}),
+        ("a: |\n \n  b", {"a": "\nb"}),
+        ("# Nothing yet.", None),
+    ],
+)
+def test_yaml_is_read_by_the_core_schema_of_version_1_2(write, text, data):
+    assert read_document(write({"a.yaml": text}))[0] == data
 
 
 TEXT = st.text(st.characters(exclude_categories=["Cs"]), max_size=8)

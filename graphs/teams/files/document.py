@@ -1,166 +1,119 @@
-"""YAML 1.2 and JSON files, read within limits and with the line of every value.
+"""A YAML or JSON file, read within limits and with the line of every value."""
 
-PyYAML supplies the parser. Its own loader follows YAML 1.1, where `no` is false and a date is not text.
-"""
-
-import re
-import warnings
-from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
-import yaml
+from ruamel.yaml.composer import MaxDepthExceededError
+from ruamel.yaml.error import MarkedYAMLError
+from ruamel.yaml.nodes import MappingNode, Node, ScalarNode, SequenceNode
+from ruamel.yaml.reader import ReaderError
 
 from graphs.core.decoding import read_text
-from graphs.core.errors import AyumiError, AyumiWarning
+from graphs.core.errors import AyumiError
 from graphs.core.json_data import MAX_DEPTH, parse_json
+from graphs.teams.files.dialect import SCALAR_TAGS, TAG_PREFIX, compose, construct
+from graphs.teams.files.place import Keys, Place, option_name
 
 MAX_FILE_BYTES = 2**20
 MAX_EXPANDED_SIZE = 2 * MAX_FILE_BYTES
+
 _VALUE_SIZE = 8
-
-Keys = tuple[str | int, ...]
-
-_SCALARS: dict[str, Callable[[str], Any]] = {
-    r"~|null|Null|NULL|": lambda _: None,
-    r"true|True|TRUE|false|False|FALSE": lambda text: text[0] in "tT",
-    r"[-+]?[0-9]{1,300}": int,
-    r"0o[0-7]+|0x[0-9a-fA-F]+": lambda text: int(text, 0),
-    r"[-+]?(\.[0-9]+|[0-9]+(\.[0-9]*)?)([eE][-+]?[0-9]+)?": float,
-    r"[-+]?\.(inf|Inf|INF)|\.(nan|NaN|NAN)": lambda text: float(text.replace(".", "")),
-}
-
-
-@dataclass(frozen=True)
-class Place:
-    """A value's place in a file, for messages."""
-
-    file: Path
-    lines: Mapping[Keys, int] = field(default_factory=dict)
-    keys: Keys = ()
-
-    def __truediv__(self, key: str | int) -> "Place":
-        return Place(self.file, self.lines, (*self.keys, option_name(key) if isinstance(key, str) else key))
-
-    def __str__(self) -> str:
-        known = (self.lines.get(self.keys[:length]) for length in range(len(self.keys), -1, -1))
-        return f"{self.file}:{next(filter(None, known), 1)}"
-
-    def error(self, message: str) -> AyumiError:
-        return AyumiError("config", f"{self}: {message}")
-
-    def warn(self, message: str) -> None:
-        warnings.warn(f"{self}: {message}", AyumiWarning, stacklevel=1)
-
-
-def option_name(key: str) -> str:
-    """snake_case, from any of the three spellings."""
-    return re.sub(r"(?<=[a-z0-9])(?=[A-Z])|-", "_", key).lower()
+_TOO_DEEP = f"This is nested more than {MAX_DEPTH} levels deep. Flatten it."
+_SYNTAX_REMEDY = "Indent with ordinary spaces, and quote any text that holds ': ' or starts with a bracket."
 
 
 def read_document(file: Path) -> tuple[Any, Place]:
     text = read_text(file, MAX_FILE_BYTES)
     if file.suffix.lower() == ".json":
         return parse_json(text, str(file), "config"), Place(file)
-    # libyaml is ten times faster, but refuses an emoji that is escaped as JSON escapes it.
-    fast = yaml.__with_libyaml__ and not re.search(r"\\u[dD][89abAB]", text)
-    builder = _Builder(file, _events(text, yaml.CSafeLoader if fast else yaml.SafeLoader))
     try:
-        return builder.document(), Place(file, builder.lines)
-    except yaml.YAMLError as error:
-        mark, problem = (
-            getattr(error, "problem_mark", None),
-            getattr(error, "problem", None) or "it holds a control character",
-        )
-        remedy = "Indent with ordinary spaces, and quote any text that holds ': ' or starts with a bracket."
-        raise AyumiError(
-            "config", f"{file}:{mark.line + 1 if mark else 1}: Not valid YAML: {problem}. {remedy}"
-        ) from None
+        return _read_yaml(text, file)
+    except MaxDepthExceededError as error:
+        raise _error(file, error.problem_mark, _TOO_DEEP) from None
+    except MarkedYAMLError as error:
+        problem = f"Not valid YAML: {error.problem or error.context}. {_SYNTAX_REMEDY}"
+        raise _error(file, error.problem_mark, problem) from None
+    except ReaderError:
+        raise Place(file).error("Not valid YAML: it holds a control character. Remove it.") from None
+    except (AssertionError, LookupError, OverflowError, ValueError):  # The library lets these through.
+        raise Place(file).error("Not valid YAML: a tag, an escape or the %YAML line is wrong. Remove it.") from None
 
 
-def _events(text: str, parser: Any) -> Iterator[Any]:
-    for event in yaml.parse(text, parser):
-        if isinstance(event, yaml.ScalarEvent) and event.style == '"':
-            event.value = event.value.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
-        yield event
+def _read_yaml(text: str, file: Path) -> tuple[Any, Place]:
+    documents = compose(text)
+    if not documents:
+        return None, Place(file)
+    for later in documents[1:]:
+        if later.value != "":  # A closing `---` opens an empty document.
+            raise _error(file, later.start_mark, "A second document starts here. Keep one agent to a file.")
+    survey = _Survey(file)
+    survey.visit(documents[0])
+    return construct(documents[0]), Place(file, survey.lines)
 
 
-class _Anchor(NamedTuple):
-    value: Any
-    size: int
-    height: int
+@dataclass
+class _Survey:
+    """A walk through a document, aliases and all, that notes each line and keeps the document to JSON's types."""
 
+    file: Path
+    lines: dict[Keys, int] = field(default_factory=dict)
+    size: int = 0
 
-class _Builder:
-    def __init__(self, file: Path, events: Iterator[Any]) -> None:
-        self.file, self.events = file, events
-        self.lines: dict[Keys, int] = {}
-        self.anchors: dict[str, _Anchor] = {}
-        self.size = self.deepest = 0
+    def visit(self, node: Node, keys: Keys = (), around: tuple[Node, ...] = ()) -> None:
+        self.lines.setdefault(keys, node.start_mark.line + 1)
+        self._check_limits(node, around)
+        match node:
+            case SequenceNode():
+                node.tag = f"{TAG_PREFIX}seq"
+                for index, item in enumerate(node.value):
+                    self.visit(item, (*keys, index), (*around, node))
+            case MappingNode():
+                node.tag = f"{TAG_PREFIX}map"
+                self._visit_entries(node, keys, (*around, node))
+            case _:
+                _join_surrogates(node)
+                if node.tag not in SCALAR_TAGS:
+                    tag = str(node.tag).removeprefix(TAG_PREFIX)
+                    raise self._error(node, f"The tag {tag} is not supported. Write a plain value.")
 
-    def document(self) -> Any:
-        starts = (event for event in self.events if isinstance(event, yaml.NodeEvent))
-        value = self._value(first, ()) if (first := next(starts, None)) else None
-        for event in starts:
-            if getattr(event, "value", None) != "":  # A closing `---` opens an empty document.
-                raise self._error(event, "A second document starts here. Keep one agent to a file.")
-        return value
+    def _visit_entries(self, mapping: MappingNode, keys: Keys, around: tuple[Node, ...]) -> None:
+        names = set()
+        for key, value in mapping.value:
+            if not isinstance(key, ScalarNode):
+                raise self._error(key, "A key must be text. Quote a value that starts with {{ or [.")
+            _join_surrogates(key)
+            if key.value in names:
+                raise self._error(key, f"{key.value!r} is given twice. Remove one.")
+            if key.value.startswith("\u3000"):
+                raise self._error(key, "This line is indented with full-width spaces. Use ordinary ones.")
+            names.add(key.value)
+            is_merge = key.value == "<<" and isinstance(value, MappingNode)
+            key.tag = f"{TAG_PREFIX}merge" if is_merge else f"{TAG_PREFIX}str"
+            inner = (*keys, option_name(key.value))
+            self.lines[inner] = key.start_mark.line + 1
+            self.visit(value, inner, around)
 
-    def _value(self, event: Any, keys: Keys) -> Any:
-        self.lines.setdefault(keys, event.start_mark.line + 1)
-        if isinstance(event, yaml.AliasEvent):
-            if (anchor := self.anchors.get(event.anchor or "")) is None:
-                raise self._error(event, f"*{event.anchor} names no finished anchor. Define it first, outside itself.")
-            self._count(event, anchor.size, len(keys) + anchor.height)
-            return anchor.value
-        size, deepest, self.deepest = self.size, self.deepest, 0
-        self._count(event, _VALUE_SIZE + len(getattr(event, "value", "")), len(keys))
-        if isinstance(event, yaml.ScalarEvent):
-            value = self._scalar(event)
-        elif isinstance(event, yaml.SequenceStartEvent):
-            value = [self._value(item, (*keys, index)) for index, item in enumerate(self._children())]
-        else:
-            value = self._mapping(keys)
-        if event.anchor:
-            self.anchors[event.anchor] = _Anchor(value, self.size - size, self.deepest - len(keys))
-        self.deepest = max(deepest, self.deepest)
-        return value
-
-    def _mapping(self, keys: Keys) -> dict[str, Any]:
-        mapping: dict[str, Any] = {}
-        for event in self._children():
-            if not isinstance(event, yaml.ScalarEvent):
-                raise self._error(event, "A key must be text. Quote a value that starts with {{ or [.")
-            if event.value in mapping:
-                raise self._error(event, f"{event.value!r} is given twice. Remove one.")
-            if event.value.startswith("\u3000"):
-                raise self._error(event, "This line is indented with full-width spaces. Use ordinary ones.")
-            place = (*keys, option_name(event.value))
-            self.lines[place] = getattr(event.start_mark, "line", 0) + 1
-            mapping[event.value] = self._value(next(self.events), place)
-        return mapping.pop("<<") | mapping if isinstance(mapping.get("<<"), dict) else mapping
-
-    def _scalar(self, event: Any) -> Any:
-        tag = (event.tag or "").removeprefix("tag:yaml.org,2002:")
-        if tag not in ("", "!", "str", "int", "float", "bool", "null"):
-            raise self._error(event, f"The tag {tag} is not supported. Write a plain value.")
-        if tag in ("!", "str") or (event.style and not tag):
-            return event.value
-        return next(
-            (read(event.value) for form, read in _SCALARS.items() if re.fullmatch(form, event.value)), event.value
-        )
-
-    def _children(self) -> Iterator[Any]:
-        while not isinstance(event := next(self.events), yaml.CollectionEndEvent):
-            yield event
-
-    def _count(self, event: Any, size: int, depth: int) -> None:
-        self.size, self.deepest = self.size + size, max(self.deepest, depth)
-        if depth > MAX_DEPTH:
-            raise self._error(event, f"This is nested more than {MAX_DEPTH} levels deep. Flatten it.")
+    def _check_limits(self, node: Node, around: tuple[Node, ...]) -> None:
+        self.size += _VALUE_SIZE
+        if isinstance(node, ScalarNode):
+            self.size += len(node.value)
+        if node in around:
+            raise self._error(node, "This holds an alias of its own anchor. Move the alias outside it.")
+        if len(around) > MAX_DEPTH:
+            raise self._error(node, _TOO_DEEP)
         if self.size > MAX_EXPANDED_SIZE:
-            raise self._error(event, "With its aliases expanded, the file is too large. Use fewer of them.")
+            raise self._error(node, "With its aliases expanded, the file is too large. Use fewer of them.")
 
-    def _error(self, event: Any, message: str) -> AyumiError:
-        return AyumiError("config", f"{self.file}:{event.start_mark.line + 1}: {message}")
+    def _error(self, node: Node, message: str) -> AyumiError:
+        return _error(self.file, node.start_mark, message)
+
+
+def _join_surrogates(scalar: Node) -> None:
+    """JSON escapes an emoji as two halves, which the library leaves apart."""
+    scalar.value = scalar.value.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+
+
+def _error(file: Path, mark: Any, message: str) -> AyumiError:
+    line = mark.line + 1 if mark else 1
+    return AyumiError("config", f"{file}:{line}: {message}")

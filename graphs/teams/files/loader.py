@@ -15,8 +15,9 @@ from graphs.core.errors import AyumiError
 from graphs.core.json_data import MAX_DEPTH
 from graphs.core.scope import Json
 from graphs.teams.files import scripts, spec
-from graphs.teams.files.document import Place, read_document
+from graphs.teams.files.document import read_document
 from graphs.teams.files.parts import ModelChoice, SchemaReader, beside, instructions
+from graphs.teams.files.place import Place
 from graphs.teams.files.project import FILE_NAMES, Project
 from graphs.teams.functions import FunctionAgent
 from graphs.teams.model_agent import MAX_TOOL_ROUNDS, ModelAgent

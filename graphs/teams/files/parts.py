@@ -9,7 +9,8 @@ from graphs.core.decoding import read_text
 from graphs.core.errors import AyumiError
 from graphs.core.json_data import MAX_DEPTH
 from graphs.core.scope import Json
-from graphs.teams.files.document import MAX_FILE_BYTES, Place, read_document
+from graphs.teams.files.document import MAX_FILE_BYTES, read_document
+from graphs.teams.files.place import Place
 from graphs.teams.files.spec import InstructionSpec, ModelSpec, parse
 from graphs.teams.templates import Template
 

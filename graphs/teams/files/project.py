@@ -5,8 +5,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Self
 
-from graphs.teams.files.document import Place, read_document
+from graphs.teams.files.document import read_document
 from graphs.teams.files.parts import ModelChoice, beside
+from graphs.teams.files.place import Place
 from graphs.teams.files.spec import ProjectSpec, options_of, parse
 
 FILE_NAMES = ("aigne.yaml", "aigne.yml")

@@ -15,8 +15,9 @@ from graphs.core.decoding import read_text
 from graphs.core.errors import AyumiError
 from graphs.core.frame import Frame
 from graphs.core.scope import Json
-from graphs.teams.files.document import MAX_FILE_BYTES, Place
+from graphs.teams.files.document import MAX_FILE_BYTES
 from graphs.teams.files.node import node_process
+from graphs.teams.files.place import Place
 from graphs.teams.functions import drain
 from graphs.teams.sharing import copied
 

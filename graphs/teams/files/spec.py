@@ -6,7 +6,7 @@ from typing import Annotated, Any, Literal, TypeVar
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
 
 from graphs.core.scope import Json
-from graphs.teams.files.document import Place, option_name
+from graphs.teams.files.place import Place, option_name
 from graphs.teams.model_agent import ToolChoice
 
 _UNSUPPORTED = {
