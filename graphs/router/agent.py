@@ -25,7 +25,7 @@ from graphs.router.dispatch import plan_team
 from graphs.router.explain import phrases
 from graphs.router.graph import Decider, checked
 from graphs.router.intents import NONE
-from graphs.router.scoring import table
+from graphs.router.tables import agent_table
 from graphs.router.taught import Lesson
 from graphs.router.wording import ends
 from graphs.teams.graph_agent import GraphAgent
@@ -128,7 +128,7 @@ class Router(GraphAgent):
         return {"values": output, "output": output | ran, "record": [call]}
 
     def _routable(self, name: object) -> str:
-        known = [*table()["capabilities"], *dict.fromkeys(str(lesson.agent) for lesson in self._lessons())]
+        known = [*agent_table()["capabilities"], *dict.fromkeys(str(lesson.agent) for lesson in self._lessons())]
         if name not in known:
             raise AyumiError("not_found", f"The router has no agent of that name. It has {', '.join(known)}.")
         return str(name)

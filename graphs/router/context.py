@@ -8,12 +8,11 @@ from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
 
-import prompts
 from graphs.core.decoding import read_text
 from graphs.core.errors import AyumiError
 from graphs.core.routing import Selection
+from graphs.router.tables import agent_table
 from graphs.router.taught import Taught
 
 _MARKERS = {
@@ -46,23 +45,31 @@ class Context:
 def detect_project(workspace: Path | None) -> Project:
     if workspace is None:
         return Project()
+    libraries = _libraries(workspace)
+    if "typescript" in libraries:
+        language: str | None = "typescript"
+    else:
+        language = next((name for marker, name in _MARKERS.items() if (workspace / marker).is_file()), None)
+    return Project(f"{language}-react" if "react" in libraries else language, libraries)
+
+
+def success_rates(runs: Iterable[Selection]) -> dict[str, dict[str, float]]:
+    outcomes = defaultdict(list)
+    for run in runs:
+        outcomes[run.intent, run.agent].append(bool(run.success))
+    rates: dict[str, dict[str, float]] = {}
+    for (intent, agent), results in outcomes.items():
+        if agent and len(results) >= agent_table()["history"]["least_runs"]:
+            rates.setdefault(intent, {})[agent] = sum(results) / len(results)
+    return rates
+
+
+def _libraries(workspace: Path) -> frozenset[str]:
     libraries: set[str] = set()
     with suppress(AyumiError, ValueError, TypeError, AttributeError):  # A broken manifest may be what needs fixing.
-        package: Any = json.loads(read_text(workspace / "package.json"))
+        package = json.loads(read_text(workspace / "package.json"))
         libraries |= {*package.get("dependencies", ()), *package.get("devDependencies", ())}
     with suppress(AyumiError, ValueError, TypeError, KeyError):
         needs = tomllib.loads(read_text(workspace / "pyproject.toml"))["project"]["dependencies"]
         libraries |= {re.split(r"[^\w.-]", need)[0].lower() for need in needs}
-    type = next((type for marker, type in _MARKERS.items() if (workspace / marker).is_file()), None)
-    type = "typescript" if "typescript" in libraries else type
-    return Project(f"{type}-react" if "react" in libraries else type, frozenset(libraries))
-
-
-def success_rates(runs: Iterable[Selection]) -> dict[str, dict[str, float]]:
-    outcomes, rates = defaultdict(list), defaultdict[str, dict[str, float]](dict)
-    for run in runs:
-        outcomes[run.intent, run.agent].append(bool(run.success))
-    for (intent, agent), results in outcomes.items():
-        if agent and len(results) >= prompts.table("router/agents.yaml")["history"]["least_runs"]:
-            rates[intent][agent] = sum(results) / len(results)
-    return dict(rates)
+    return frozenset(libraries)

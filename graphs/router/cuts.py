@@ -5,7 +5,7 @@ from itertools import islice, pairwise
 
 from graphs.router.features import of_cut
 from graphs.router.model import shipped
-from graphs.router.patterns import patterns
+from graphs.router.tables import patterns
 from graphs.router.wording import simplify
 
 MAX_CANDIDATES = 24
@@ -19,11 +19,15 @@ def candidates(text: str) -> Iterator[tuple[int, set[str]]]:
     opening = patterns("tasks")["opening"]
     start = 0
     for cut in islice(patterns("tasks")["boundary"].finditer(text), MAX_CANDIDATES):
+        place = cut.end()
         # In "…, and then fix it", the one place to cut is before "and".
-        if not opening.fullmatch(text, start, place := cut.end()) and text[place:].strip():
-            before, after = text[max(place - SIDE_LENGTH, 0) : place], text[place : place + SIDE_LENGTH]
-            yield place, of_cut(simplify(before), simplify(after))
-            start = place
+        follows_connective = opening.fullmatch(text, start, place)
+        if follows_connective or not text[place:].strip():
+            continue
+        before = text[max(place - SIDE_LENGTH, 0) : place]
+        after = text[place : place + SIDE_LENGTH]
+        yield place, of_cut(simplify(before), simplify(after))
+        start = place
 
 
 def split(text: str) -> list[str]:

@@ -7,8 +7,8 @@ from graphs.core.text import one_width
 from graphs.router.context import Context
 from graphs.router.cuts import opened, split
 from graphs.router.intents import analyze_task_intent, detect_special_case
-from graphs.router.patterns import patterns
-from graphs.router.scoring import Ranking, enhance_intent_with_context, rank_agents, table
+from graphs.router.scoring import Ranking, enhance_intent_with_context, rank_agents
+from graphs.router.tables import agent_table, patterns
 from graphs.router.wording import gist, normalise, refuses
 
 LEAST_CONFIDENCE = 0.55
@@ -31,9 +31,10 @@ def find_tasks(text: str, context: Context) -> list[Task]:
     for part in parts:
         opening, words = opened(part)
         ranking = _rank(words, context)
-        if ranking.agent and ranking.confidence >= LEAST_CONFIDENCE and not refuses(normalise(words)):
-            place = -1 if patterns("tasks")["earlier"].search(opening) else len(tasks)
-            tasks.insert(place, Task(_joined(waiting, words), ranking))
+        is_routed = ranking.agent is not None and ranking.confidence >= LEAST_CONFIDENCE
+        if is_routed and not refuses(normalise(words)):
+            comes_earlier = patterns("tasks")["earlier"].search(opening)
+            tasks.insert(-1 if comes_earlier else len(tasks), Task(_joined(waiting, words), ranking))
             waiting = ""
         elif tasks:
             tasks[-1] = replace(tasks[-1], text=_joined(tasks[-1].text, part))
@@ -54,11 +55,15 @@ def decompose_into_subtasks(tasks: Sequence[Task]) -> list[Task]:
 
 
 def calculate_complexity(text: str, tasks: Sequence[Task]) -> float:
-    said, found, weights = normalise(text), patterns("complexity"), table()["complexity"]
-    scope = next((scope for scope in ("project", "module") if found[scope].search(said)), "file")
-    total: float = sum(weight * len({*found[name].findall(said)}) for name, weight in weights["each"].items())
+    said = normalise(text)
+    signs = patterns("complexity")
+    weights = agent_table()["complexity"]
+    scope = next((scope for scope in ("project", "module") if signs[scope].search(said)), "file")
+    total = sum(weight * len(set(signs[name].findall(said))) for name, weight in weights["each"].items())
     total += weights["scope"][scope]
-    return min(max(total + weights["several_steps"], weights["plan_from"]) if tasks else total, 1.0)
+    if tasks:
+        total = max(total + weights["several_steps"], weights["plan_from"])
+    return min(total, 1.0)
 
 
 def _joined(first: str, second: str) -> str:

@@ -6,6 +6,9 @@ import time
 import warnings
 from collections.abc import Collection, Mapping
 from contextlib import AsyncExitStack
+from typing import NamedTuple
+
+from cachetools import LRUCache
 
 import prompts
 from graphs.core.agent import Agent
@@ -24,41 +27,68 @@ MAX_QUERY_LENGTH = 200
 MAX_CACHED = 100
 
 
+class _Question(NamedTuple):
+    tenant: str
+    library: str
+    query: str
+
+
+class _Answer(NamedTuple):
+    text: str
+    fresh_until: float
+
+
 class Documentation:
     def __init__(self) -> None:
-        self._cache: dict[tuple[str, str, str], tuple[float, str]] = {}
+        # Not a TTLCache: a stale answer is still used while Context7 is down.
+        self._answers: LRUCache[_Question, _Answer] = LRUCache(MAX_CACHED)
         self._retry_at = 0.0
 
     async def find(self, request: str, project_libraries: Collection[str], deps: Deps) -> str:
         """Fresh if it can be had, else stale, else nothing."""
-        known = {*prompts.read("router/libraries.txt").split(), *project_libraries}
-        words = re.findall(r"[@a-z][a-z0-9@/._-]*[a-z0-9]", normalise(request))
         query = mask(gist(request, pasted_kept=0))[:MAX_QUERY_LENGTH]
-        keys = [(deps.tenant, word, query) for word in dict.fromkeys(words) if word in known][:MAX_LIBRARIES]
-        now = time.monotonic()
-        if (due := [key for key in keys if self._cache.get(key, (0, ""))[0] <= now]) and now >= self._retry_at:
+        questions = [_Question(deps.tenant, library, query) for library in _libraries_in(request, project_libraries)]
+        due = [question for question in questions if not self._is_fresh(question)]
+        if due and time.monotonic() >= self._retry_at:
             try:
                 await self._fetch(due, deps)
             except (AyumiError, TimeoutError):
                 self._retry_at = time.monotonic() + RETRY_SECONDS
                 warnings.warn("Context7 gave no documentation. Going on without it.", AyumiWarning, stacklevel=1)
-        return "\n\n".join(f"# {key[1]}\n{text}" for key in keys if (text := self._cache.get(key, (0, ""))[1]))
+        sections = []
+        for question in questions:
+            answer = self._answers.get(question)
+            if answer and answer.text:
+                sections.append(f"# {question.library}\n{answer.text}")
+        return "\n\n".join(sections)
 
-    async def _fetch(self, keys: list[tuple[str, str, str]], deps: Deps) -> None:
+    def _is_fresh(self, question: _Question) -> bool:
+        answer = self._answers.get(question)
+        return answer is not None and time.monotonic() < answer.fresh_until
+
+    async def _fetch(self, questions: list[_Question], deps: Deps) -> None:
         async with asyncio.timeout(TIMEOUT_SECONDS), AsyncExitStack() as stack:
             tools = {tool.name: tool for tool in await builtin_tools()["context7_mcp"].offer(deps, stack)}
-            for key in keys:
-                self._cache[key] = time.monotonic() + FRESH_SECONDS, await _look_up(tools, *key[1:])
-        self._cache = dict([*self._cache.items()][-MAX_CACHED:])
+            for question in questions:
+                text = await _look_up(tools, question.library, question.query)
+                self._answers[question] = _Answer(text, time.monotonic() + FRESH_SECONDS)
+
+
+def _libraries_in(request: str, project_libraries: Collection[str]) -> list[str]:
+    known = {*prompts.read("router/libraries.txt").split(), *project_libraries}
+    words = re.findall(r"[@a-z][a-z0-9@/._-]*[a-z0-9]", normalise(request))
+    return [word for word in dict.fromkeys(words) if word in known][:MAX_LIBRARIES]
 
 
 async def _look_up(tools: Mapping[str, Agent], library: str, query: str) -> str:
     """Context7 has renamed a tool and its arguments. Each tool is sent only the arguments that it declares."""
-    resolve, read = tools.get("resolve-library-id"), tools.get("query-docs") or tools.get("get-library-docs")
+    resolve = tools.get("resolve-library-id")
+    read = tools.get("query-docs") or tools.get("get-library-docs")
     if resolve is None or read is None:
         raise AyumiError("unavailable", "Context7's tools are missing.")
     matches = _text(await resolve.ainvoke({"libraryName": library, "query": query}))
-    if not (found := re.search(r"library ID: (/\S+)", matches)):
+    found = re.search(r"library ID: (/\S+)", matches)
+    if found is None:
         return ""
     arguments = {"libraryId": found[1], "query": query, "context7CompatibleLibraryID": found[1], "topic": query}
     return _text(await read.ainvoke(arguments))[:MAX_LENGTH]

@@ -1,46 +1,52 @@
 """The reason for a decision, in the language of the request."""
 
-from collections.abc import Iterator, Sequence
-from typing import Any
+from collections.abc import Iterator, Mapping, Sequence
 
 import prompts
 from graphs.router.decision import CLARIFY_BELOW
 from graphs.router.decompose import Task
 from graphs.router.intents import TAUGHT, Intents
-from graphs.router.scoring import Ranking, credits, table
+from graphs.router.scoring import Ranking, credits
+from graphs.router.tables import agent_table, intent_table
 from graphs.router.wording import language
 
 MAX_KEYWORDS = 3
 
 
-def phrases(request: str) -> Any:
-    return prompts.table("router/reasons.yaml")[language(request)]
+def phrases(request: str) -> Mapping[str, str]:
+    by_language: dict[str, dict[str, str]] = prompts.table("router/reasons.yaml")
+    return by_language[language(request)]
 
 
 def generate_selection_reasoning(whole: Task, subtasks: Sequence[Task], intents: Intents, special: str | None) -> str:
-    say, code = phrases(whole.text), language(whole.text)
+    say = phrases(whole.text)
     if subtasks:
-        steps = " → ".join(
-            f"{t.ranking.agent} ({_label(t.ranking, code)}, {t.ranking.confidence:.0%})" for t in subtasks
-        )
-        return str(say["plan"].format(count=len(subtasks), steps=steps))
-    reasons = [*_grounds(whole.ranking, intents, special, code), *_standing(whole.ranking, say)]
-    return str(say["separator"].join(reasons))
+        steps = " → ".join(_step(task.ranking, whole.text) for task in subtasks)
+        return say["plan"].format(count=len(subtasks), steps=steps)
+    reasons = [*_grounds(whole, intents, special), *_standing(whole.ranking, say)]
+    return say["separator"].join(reasons)
 
 
-def _grounds(ranking: Ranking, intents: Intents, special: str | None, code: str) -> Iterator[str]:
-    say, intent = prompts.table("router/reasons.yaml")[code], _winning_intent(ranking)
-    if ranking.agent is None or intent.startswith(TAUGHT):
-        yield say["taught" if ranking.agent else "none"].format(agent=ranking.agent)
+def _step(ranking: Ranking, request: str) -> str:
+    return f"{ranking.agent} ({_label(_winning_intent(ranking), request)}, {ranking.confidence:.0%})"
+
+
+def _grounds(whole: Task, intents: Intents, special: str | None) -> Iterator[str]:
+    say = phrases(whole.text)
+    agent = whole.ranking.agent
+    intent = _winning_intent(whole.ranking)
+    if agent is None or intent.startswith(TAUGHT):
+        yield say["taught" if agent else "none"].format(agent=agent)
         return
     opening = say["special_case" if special == intent else "intent"]
-    yield opening.format(intent=_label(ranking, code), score=ranking.intents[intent])
-    if words := [hit.word.replace("0", "N") for hit in intents.keywords if hit.intent == intent]:
+    yield opening.format(intent=_label(intent, whole.text), score=whole.ranking.intents[intent])
+    words = [hit.word.replace("0", "N") for hit in intents.keywords if hit.intent == intent]
+    if words:
         yield say["keywords"].format(words=say["comma"].join(words[:MAX_KEYWORDS]))
-    yield say["capability"].format(agent=ranking.agent, capability=table()["capabilities"][ranking.agent][intent])
+    yield say["capability"].format(agent=agent, capability=agent_table()["capabilities"][agent][intent])
 
 
-def _standing(ranking: Ranking, say: Any) -> Iterator[str]:
+def _standing(ranking: Ranking, say: Mapping[str, str]) -> Iterator[str]:
     yield from (say[name] for name in ranking.adjustments)
     yield say["confidence"].format(confidence=ranking.confidence)
     second = next(agent for agent in ranking.scores if agent not in (ranking.agent, None))
@@ -54,6 +60,6 @@ def _winning_intent(ranking: Ranking) -> str:
     return max(ranking.intents, key=lambda intent: ranking.intents[intent] * credits(intent).get(ranking.agent, 0))
 
 
-def _label(ranking: Ranking, code: str) -> str:
-    intent = _winning_intent(ranking)
-    return str(prompts.table("router/intents.yaml").get(intent, {}).get("label", {}).get(code, intent))
+def _label(intent: str, request: str) -> str:
+    entry = intent_table().get(intent)
+    return entry["label"][language(request)] if entry else intent

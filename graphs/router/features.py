@@ -16,33 +16,44 @@ def ngrams(text: str) -> set[str]:
     """Runs of characters, and single words and pairs, which a tab marks. Japanese is cut where its script changes."""
     letters = f" {text.translate(_TO_HIRAGANA)} "
     words = ["^", *_WORD.findall(text), "$"]
-    return {
-        *(letters[i : i + n] for n in range(1, LONGEST_NGRAM + 1) for i in range(len(letters) - n + 1)),
-        *(f"\t{word}" for word in words),
-        *(f"\t{first} {second}" for first, second in pairwise(words)),
-    }
+    features = {f"\t{word}" for word in words}
+    features.update(f"\t{first} {second}" for first, second in pairwise(words))
+    for size in range(1, LONGEST_NGRAM + 1):
+        features.update(letters[start : start + size] for start in range(len(letters) - size + 1))
+    return features
 
 
 def of_request(text: str, hits: list[Hit]) -> set[str]:
-    scores = keyword_scores(hits).items()
-    return ngrams(text) | {f"\t{name}>{level}" for name, score in scores for level in _KEYWORD_LEVELS if score > level}
+    features = ngrams(text)
+    for intent, score in keyword_scores(hits).items():
+        features.update(f"\t{intent}>{level}" for level in _KEYWORD_LEVELS if score > level)
+    return features
 
 
 def of_cut(before: str, after: str) -> set[str]:
     """How the text on each side of a possible cut opens and closes, and whose keywords it holds."""
-    features, leading = set(), []
+    features: set[str] = set()
+    leading = []
     for side, text in (("<", before), (">", after)):
-        words, hits, closing = _WORD.findall(text), find_keywords(text), text.rstrip(" \n、。,.!")
-        leading.append(max(hits, key=lambda hit: hit.score).intent if hits else "")
-        features |= {
-            *(f"{side}^{text[:n]}" for n in range(1, 9)),
-            *(f"{side}{closing[-n:]}$" for n in range(1, 7)),
-            *(f"{side}{place}:{word}" for place, word in enumerate(words[:4])),
-            *(f"{side}{place}:{word}" for place, word in zip((-1, -2, -3), reversed(words), strict=False)),
-            *(f"{side} {word}" for word in words),
-            *(f"{side}has {hit.intent}" for hit in hits),
-            f"{side}ends {text[-1:]}",
-            f"{side}size {len(words).bit_length()}",
-            f"{side}leads {leading[-1]}",
-        }
-    return features | {" then ".join(leading), f"keywords {[*map(bool, leading)]} {len({*leading})}"}
+        hits = find_keywords(text)
+        intent = max(hits, key=lambda hit: hit.score).intent if hits else ""
+        leading.append(intent)
+        features.update(side + feature for feature in _of_wording(text))
+        features.update(f"{side}has {hit.intent}" for hit in hits)
+        features.add(f"{side}leads {intent}")
+    has_keywords = [bool(intent) for intent in leading]
+    features.add(" then ".join(leading))
+    features.add(f"keywords {has_keywords} {len(set(leading))}")
+    return features
+
+
+def _of_wording(text: str) -> set[str]:
+    words = _WORD.findall(text)
+    closing = text.rstrip(" \n、。,.!")
+    features = {f"ends {text[-1:]}", f"size {len(words).bit_length()}"}
+    features.update(f"^{text[:size]}" for size in range(1, 9))
+    features.update(f"{closing[-size:]}$" for size in range(1, 7))
+    features.update(f"{place}:{word}" for place, word in enumerate(words[:4]))
+    features.update(f"-{place}:{word}" for place, word in enumerate(reversed(words[-3:]), 1))
+    features.update(f" {word}" for word in words)
+    return features

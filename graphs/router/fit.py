@@ -23,7 +23,8 @@ Rows = list[tuple[set[str], str]]
 
 def single_requests() -> Iterator[tuple[str, str]]:
     for file in sorted((prompts.ROOT / "router" / "examples").glob("*.txt")):
-        yield from ((line.replace("\\n", "\n"), file.stem) for line in file.read_text(encoding="utf-8").splitlines())
+        for line in file.read_text(encoding="utf-8").splitlines():
+            yield line.replace("\\n", "\n"), file.stem
 
 
 def compound_requests() -> Iterator[list[tuple[str, str]]]:
@@ -46,7 +47,8 @@ def cut_rows() -> Rows:
         parts = [part for part, _ in request]
         marks = list(accumulate(map(len, parts[:-1])))
         for place, features in candidates("".join(parts)):
-            rows.append((features, "cut" if any(abs(place - mark) <= 1 for mark in marks) else "join"))
+            is_marked = any(abs(place - mark) <= 1 for mark in marks)
+            rows.append((features, "cut" if is_marked else "join"))
     return rows
 
 
@@ -59,15 +61,23 @@ def fit(rows: Rows) -> Model:
     from scipy.sparse import csr_matrix  # type: ignore[import-untyped]
     from sklearn.svm import LinearSVC  # type: ignore[import-untyped]
 
-    counts = {name: count for name, count in sorted(Counter(f for row, _ in rows for f in row).items()) if count > 1}
-    rarity = 1 + np.log(len(rows) / np.array([*counts.values()]))
-    vocabulary = Vocabulary({name: i for i, name in enumerate(counts)}, rarity)
+    vocabulary = _vocabulary(rows)
     columns, values = zip(*(vocabulary.vector(features) for features, _ in rows), strict=True)
-    matrix = csr_matrix((np.concatenate(values), np.concatenate(columns), np.cumsum([0, *map(len, columns)])))
+    row_starts = np.cumsum([0, *map(len, columns)])
+    matrix = csr_matrix((np.concatenate(values), np.concatenate(columns), row_starts))
     fitted = LinearSVC(random_state=0).fit(matrix, [label for _, label in rows])
     weights = np.vstack([fitted.coef_.T, fitted.intercept_]) * SHARPNESS
-    weights = np.hstack([-weights, weights]) / 2 if len(fitted.classes_) == 2 else weights
+    if len(fitted.classes_) == 2:  # scikit-learn then gives one column for both.
+        weights = np.hstack([-weights, weights]) / 2
     return Model(fitted.classes_.tolist(), vocabulary, weights, fingerprint(rows))
+
+
+def _vocabulary(rows: Rows) -> Vocabulary:
+    """The features that occur more than once."""
+    counts = Counter(feature for features, _ in rows for feature in features)
+    kept = sorted(feature for feature, count in counts.items() if count > 1)
+    rarity = 1 + np.log(len(rows) / np.array([counts[feature] for feature in kept]))
+    return Vocabulary({feature: place for place, feature in enumerate(kept)}, rarity)
 
 
 if __name__ == "__main__":

@@ -21,7 +21,8 @@ from graphs.router.decompose import Task, calculate_complexity, decompose_into_s
 from graphs.router.documentation import Documentation
 from graphs.router.explain import generate_selection_reasoning
 from graphs.router.intents import DISTRESS, NONE, Intents, analyze_task_intent, detect_special_case
-from graphs.router.scoring import enhance_intent_with_context, rank_agents, table
+from graphs.router.scoring import enhance_intent_with_context, rank_agents
+from graphs.router.tables import agent_table
 from graphs.router.taught import Lesson, Taught
 
 Update = dict[str, Any]
@@ -55,7 +56,7 @@ class Decider:
 
     async def intents(self, state: RouterState, deps: Deps) -> Update:
         history, own = await deps.routing.history(deps.tenant), self._lessons()
-        known = {None, *table()["capabilities"], *(lesson.agent for lesson in own)}
+        known = {None, *agent_table()["capabilities"], *(lesson.agent for lesson in own)}
         lessons = (*own, *(Lesson(text, agent, True) for text, agent in history.corrections if agent in known))
         taught = self._taught(lessons) if lessons else None
         intents = analyze_task_intent(state["text"], state["special_case"], taught)
@@ -122,7 +123,7 @@ def checked(text: object) -> str:
 
 
 def _after_complexity(state: RouterState) -> str:
-    return "plan" if state["complexity"] >= table()["complexity"]["plan_from"] else "reasoning"
+    return "plan" if state["complexity"] >= agent_table()["complexity"]["plan_from"] else "reasoning"
 
 
 def _with_deps(stage: Callable[[RouterState, Deps], Awaitable[Update]]) -> Callable[..., Awaitable[Update]]:

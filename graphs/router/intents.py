@@ -8,7 +8,7 @@ from types import MappingProxyType
 from graphs.router.features import ngrams, of_request
 from graphs.router.lexicon import Hit, find_keywords
 from graphs.router.model import shipped
-from graphs.router.patterns import patterns
+from graphs.router.tables import patterns
 from graphs.router.taught import Taught
 from graphs.router.wording import normalise, wanted
 
@@ -46,7 +46,8 @@ def _analyze(text: str, special_case: str | None, taught: Taught | None) -> Inte
     left = 1.0
     if taught and special_case != DISTRESS:
         likeliest = max(shares.keys() - {NONE}, key=shares.__getitem__)
-        claims = taught.shares(ngrams(text), shares[likeliest], [hit.word for hit in hits if hit.intent == likeliest])
+        cues = [hit.word for hit in hits if hit.intent == likeliest]
+        claims = taught.shares(ngrams(text), shares[likeliest], cues)
         left = 1 - sum(claims.values())
         shares = {intent: share * left for intent, share in shares.items()}
         for agent, share in claims.items():

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from functools import cache
 from typing import NamedTuple
 
-import prompts
+from graphs.router.tables import intent_table
 
 MAX_SCORE = 1.5
 """The sum at which an intent's keywords count in full."""
@@ -22,9 +22,11 @@ def find_keywords(text: str) -> list[Hit]:
     pattern, owners = _keywords()
     hits: dict[str, Hit] = {}
     for match in pattern.finditer(text):
-        intent, weight = owners[match[0]] if match[0] in owners else owners[match["stem"] + "*"]
+        word = match[0]
+        intent, weight = owners[word if word in owners else match["stem"] + "*"]
         score = weight * calculate_position_weight(match, text)
-        hits[match[0]] = max(hits.get(match[0], Hit(intent, match[0], 0)), Hit(intent, match[0], score))
+        if word not in hits or score > hits[word].score:
+            hits[word] = Hit(intent, word, score)
     return list(hits.values())
 
 
@@ -35,7 +37,7 @@ def calculate_position_weight(match: re.Match[str], text: str) -> float:
 
 
 def keyword_scores(hits: Iterable[Hit]) -> dict[str, float]:
-    scores = dict.fromkeys(prompts.table("router/intents.yaml"), 0.0)
+    scores = dict.fromkeys(intent_table(), 0.0)
     for hit in hits:
         scores[hit.intent] = min(scores[hit.intent] + hit.score / MAX_SCORE, 1)
     return scores
@@ -43,7 +45,8 @@ def keyword_scores(hits: Iterable[Hit]) -> dict[str, float]:
 
 @cache
 def _keywords() -> tuple[re.Pattern[str], dict[str, tuple[str, float]]]:
-    intents = prompts.table("router/intents.yaml")
+    """A pattern for them all, and each one's intent and weight. One that ends in * is a stem."""
+    intents = intent_table()
     owners = {word: (name, intent["weight"]) for name, intent in intents.items() for word in intent["keywords"]}
     stems = [word[:-1] for word in owners if word.endswith("*")]
     words = [word for word in owners if re.fullmatch(r"[a-z][ -~]*[a-z]", word)]

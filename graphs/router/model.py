@@ -41,7 +41,8 @@ class Model:
 
     def shares(self, features: set[str]) -> dict[str, float]:
         known, values = self.vocabulary.vector(features)
-        return dict(zip(self.labels, softmax(values @ self.weights[known] + self.weights[-1]).tolist(), strict=True))
+        margins = values @ self.weights[known] + self.weights[-1]
+        return dict(zip(self.labels, softmax(margins).tolist(), strict=True))
 
     def save(self, name: Name) -> None:
         np.savez_compressed(

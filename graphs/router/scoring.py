@@ -3,11 +3,10 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cache
-from typing import Any
 
-import prompts
 from graphs.router.context import Context
 from graphs.router.intents import NONE, TAUGHT, Intents
+from graphs.router.tables import agent_table
 
 
 @dataclass(frozen=True)
@@ -32,24 +31,23 @@ class Ranking:
         return min(self.scores[self.agent], 1)
 
 
-def table() -> Any:
-    return prompts.table("router/agents.yaml")
-
-
 def enhance_intent_with_context(intents: Intents, context: Context) -> dict[str, float]:
-    shares, factors = dict(intents.shares), table()["intent_factors"]
-    recommended = _recommended(context.success_rates.get(max(shares, key=shares.__getitem__), {}))
+    shares = dict(intents.shares)
+    factors = agent_table()["intent_factors"]
+    likeliest = max(shares, key=shares.__getitem__)
+    recommended = _recommended(context.success_rates.get(likeliest, {}))
     for boosts in (
-        factors["project"].get(context.project.type, {}),
-        factors["recommended"].get(recommended, {}),
+        factors["project"].get(context.project.type or "", {}),
+        factors["recommended"].get(recommended or "", {}),
         factors["documentation"] if context.documentation else {},
     ):
-        shares |= {intent: min(shares[intent] * factor, 1) for intent, factor in boosts.items() if intent in shares}
+        for intent in boosts.keys() & shares.keys():
+            shares[intent] = min(shares[intent] * boosts[intent], 1)
     return dict(sorted(shares.items(), key=lambda item: -item[1]))
 
 
 def rank_agents(shares: Mapping[str, float], context: Context) -> Ranking:
-    scores: dict[str | None, float] = dict.fromkeys(table()["capabilities"], 0)
+    scores: dict[str | None, float] = dict.fromkeys(agent_table()["capabilities"], 0)
     for intent, share in shares.items():
         for agent, credit in credits(intent).items():
             scores[agent] = scores.get(agent, 0) + share * credit
@@ -57,7 +55,7 @@ def rank_agents(shares: Mapping[str, float], context: Context) -> Ranking:
     adjustments = {agent: _adjustments(agent, rates, context) for agent in scores}
     for agent, names in adjustments.items():
         for name in names:
-            scores[agent] *= table()["score_factors"][name]
+            scores[agent] *= agent_table()["score_factors"][name]
     ranked = dict(sorted(scores.items(), key=lambda item: -item[1]))
     return Ranking(shares, ranked, adjustments[next(iter(ranked))])
 
@@ -65,10 +63,13 @@ def rank_agents(shares: Mapping[str, float], context: Context) -> Ranking:
 @cache
 def credits(intent: str) -> Mapping[str | None, float]:
     """How much of an intent's share goes to each agent."""
-    if intent == NONE or intent.startswith(TAUGHT):
-        return {None if intent == NONE else intent.removeprefix(TAUGHT): 1}
-    able = {agent: own[intent] for agent, own in table()["capabilities"].items() if intent in own}
-    return {agent: value * (1 if value == max(able.values()) else table()["stand_in"]) for agent, value in able.items()}
+    if intent == NONE:
+        return {None: 1}
+    if intent.startswith(TAUGHT):
+        return {intent.removeprefix(TAUGHT): 1}
+    able = {agent: own[intent] for agent, own in agent_table()["capabilities"].items() if intent in own}
+    best = max(able.values(), default=0)
+    return {agent: value if value == best else value * agent_table()["stand_in"] for agent, value in able.items()}
 
 
 def _adjustments(agent: str | None, rates: Mapping[str, float], context: Context) -> tuple[str, ...]:
@@ -77,11 +78,13 @@ def _adjustments(agent: str | None, rates: Mapping[str, float], context: Context
     applies = {
         "documentation": bool(context.documentation),
         "recommended": agent == _recommended(rates),
-        "unreliable": rates.get(agent, 1) < table()["history"]["success_rate"],
+        "unreliable": rates.get(agent, 1) < agent_table()["history"]["success_rate"],
     }
     return tuple(name for name, does in applies.items() if does)
 
 
 def _recommended(rates: Mapping[str, float]) -> str | None:
     best = max(rates, key=rates.__getitem__, default=None)
-    return best if best and rates[best] >= table()["history"]["success_rate"] else None
+    if best is None or rates[best] < agent_table()["history"]["success_rate"]:
+        return None
+    return best

@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from graphs.router.features import ngrams
-from graphs.router.model import shipped, softmax
+from graphs.router.model import Floats, shipped, softmax
 from graphs.router.wording import normalise, wanted
 
 LEAST_LIKENESS = 0.13
@@ -23,6 +23,12 @@ CORRECTION_LIKENESS = 0.45
 UNEXPLAINED_CUE = 0.3
 """Added when the model has a keyword that no example has: この文章をレビューして is not a translation."""
 SOFTNESS = 0.035
+SAME_LIKENESS = 0.99
+"""Above this cosine, the request is the example itself."""
+UNKNOWN_RARITY = 10.0
+"""An n-gram that the model has never met is the rarest of all."""
+
+Vector = dict[str, float]
 
 
 class Lesson(NamedTuple):
@@ -31,50 +37,74 @@ class Lesson(NamedTuple):
     is_correction: bool = False
 
 
+class _Example(NamedTuple):
+    vector: Vector
+    agent: str | None
+    is_correction: bool = False
+
+
 class Taught:
     def __init__(self, lessons: Iterable[Lesson]) -> None:
         latest = {wanted(normalise(lesson.text)): lesson for lesson in lessons}
-        vectors = [(_vector(ngrams(text)), lesson.agent, lesson.is_correction) for text, lesson in latest.items()]
-        sums: dict[str | None, dict[str, float]] = defaultdict(lambda: defaultdict(float))
-        for vector, agent, is_correction in vectors:
-            for gram in () if is_correction else vector:
-                sums[agent][gram] += vector[gram]
-        # What an agent's examples have in common counts as one more.
-        vectors += [(_unit(total), agent, False) for agent, total in sums.items()]
-        self._agents = list(dict.fromkeys(agent for _, agent, _ in vectors))
-        self._texts = ["\n".join(t for t, lesson in latest.items() if lesson.agent == agent) for agent in self._agents]
-        self._owners = np.array([self._agents.index(agent) for _, agent, _ in vectors])
-        self._corrections = np.array([is_correction for _, _, is_correction in vectors])
+        examples = [_Example(_vector(ngrams(text)), new.agent, new.is_correction) for text, new in latest.items()]
+        examples += _centres(examples)
+        self._agents = list(dict.fromkeys(example.agent for example in examples))
+        self._texts = [
+            "\n".join(text for text, lesson in latest.items() if lesson.agent == agent) for agent in self._agents
+        ]
+        self._owners = np.array([self._agents.index(example.agent) for example in examples])
+        self._corrections = np.array([example.is_correction for example in examples])
         postings = defaultdict(list)
-        for row, (vector, _, _) in enumerate(vectors):
-            for gram, value in vector.items():
+        for row, example in enumerate(examples):
+            for gram, value in example.vector.items():
                 postings[gram].append((row, value))
         self._postings = {gram: np.array(rows).T for gram, rows in postings.items()}
+        """For each n-gram: the examples that have it, and its value in each."""
 
     def shares(self, grams: set[str], certainty: float, cues: list[str]) -> dict[str | None, float]:
         """Each agent's share of the request. What is left is the model's, which is `certainty` sure of an agent."""
-        if not (shared := grams & self._postings.keys()):
+        if self._postings.keys().isdisjoint(grams):
             return {}
+        likeness = self._likeness(grams)
+        needed = LEAST_LIKENESS + (MOST_LIKENESS - LEAST_LIKENESS) * certainty**2
+        margins = likeness - np.where(self._corrections, CORRECTION_LIKENESS, needed)
+        if cues:
+            unexplained = np.array([not any(cue in text for cue in cues) for text in self._texts])
+            margins -= (UNEXPLAINED_CUE * certainty * unexplained)[self._owners]
+        # The very same words win outright, and a correction wins over an example.
+        margins = np.where(likeness > SAME_LIKENESS, 1 + self._corrections, margins)
+        best = np.full(len(self._agents), -1.0)
+        np.maximum.at(best, self._owners, margins)
+        *claims, _left_to_the_model = softmax(np.append(best, 0) / SOFTNESS).tolist()
+        return dict(zip(self._agents, claims, strict=True))
+
+    def _likeness(self, grams: set[str]) -> Floats:
+        """The request's cosine with each example."""
         vector = _vector(grams)
+        shared = grams & self._postings.keys()
         rows = np.concatenate([self._postings[gram][0] for gram in shared]).astype(int)
         products = np.concatenate([self._postings[gram][1] * vector[gram] for gram in shared])
-        needed = LEAST_LIKENESS + (MOST_LIKENESS - LEAST_LIKENESS) * certainty**2
-        likeness = np.bincount(rows, products, len(self._owners))
-        margins = likeness - np.where(self._corrections, CORRECTION_LIKENESS, needed)
-        unexplained = np.array([bool(cues) and not any(cue in text for cue in cues) for text in self._texts])
-        margins -= (UNEXPLAINED_CUE * certainty * unexplained)[self._owners]
-        best = np.full(len(self._agents), -1.0)
-        np.maximum.at(best, self._owners, np.where(likeness > 0.99, 1 + self._corrections, margins))
-        return dict(zip(self._agents, softmax(np.append(best, 0) / SOFTNESS).tolist(), strict=False))
+        return np.bincount(rows, products, len(self._owners)).astype(float)
 
 
-def _vector(grams: set[str]) -> dict[str, float]:
-    """An n-gram that the model has never met is the rarest of all."""
+def _centres(examples: Iterable[_Example]) -> list[_Example]:
+    """What an agent's examples have in common counts as one more."""
+    sums: dict[str | None, Vector] = defaultdict(lambda: defaultdict(float))
+    for example in examples:
+        if not example.is_correction:
+            for gram, value in example.vector.items():
+                sums[example.agent][gram] += value
+    return [_Example(_unit(total), agent) for agent, total in sums.items()]
+
+
+def _vector(grams: set[str]) -> Vector:
     vocabulary = shipped("intents").vocabulary
-    index, rarity = vocabulary.index, vocabulary.rarity
-    return _unit({gram: float(rarity[index[gram]]) if gram in index else 10.0 for gram in grams})
+    vector = dict.fromkeys(grams, UNKNOWN_RARITY)
+    for gram in grams & vocabulary.index.keys():
+        vector[gram] = float(vocabulary.rarity[vocabulary.index[gram]])
+    return _unit(vector)
 
 
-def _unit(vector: dict[str, float]) -> dict[str, float]:
+def _unit(vector: Vector) -> Vector:
     size = math.hypot(*vector.values())
     return {gram: value / size for gram, value in vector.items()}

@@ -36,18 +36,18 @@ def normalise(text: str) -> str:
 
 def simplify(text: str) -> str:
     """One spelling for case, spacing and digits."""
-    return re.sub(r"\d+", "0", re.sub(r"[^\S\n]+", " ", text.lower().replace("’", "'")))
+    text = text.lower().replace("’", "'")
+    text = re.sub(r"[^\S\n]+", " ", text)
+    return re.sub(r"\d+", "0", text)
 
 
 def gist(text: str, pasted_kept: int = 2) -> str:
     """The writer's own lines, with only the last few of any log or code, which would drown them."""
-    lines, pasted, fenced = ends(text).strip().splitlines(), [], False
-    for number, line in enumerate(lines):
-        fence = line.lstrip().startswith("```")
-        if fenced or fence or (_PASTED_LINE.match(line) and not _LIST_ITEM.match(line)):
-            pasted.append(number)
-        fenced ^= fence
-    dropped = set(pasted[: max(len(pasted) - pasted_kept, 0)]) if len(pasted) < len(lines) else set()
+    lines = ends(text).strip().splitlines()
+    pasted = _pasted_lines(lines)
+    if len(pasted) == len(lines):
+        return "\n".join(lines)
+    dropped = set(pasted[: max(len(pasted) - pasted_kept, 0)])
     return "\n".join(line for number, line in enumerate(lines) if number not in dropped)
 
 
@@ -57,19 +57,38 @@ def ends(text: str) -> str:
 
 def wanted(text: str) -> str:
     """Normalised text without "don't fix it" and 「修正は不要なので」, unless that is all there is."""
-    return "".join(map(_kept, _CLAUSE.findall(text))).strip(" 、。,.\n") or text
+    return _without_refusals(text) or text
 
 
 def refuses(text: str) -> bool:
     """Whether all that it says is what not to do."""
-    return not "".join(map(_kept, _CLAUSE.findall(text))).strip(" 、。,.\n")
+    return not _without_refusals(text)
 
 
 def language(text: str) -> str:
     return "ja" if _JAPANESE.search(one_width(ends(text))) else "en"
 
 
+def _pasted_lines(lines: list[str]) -> list[int]:
+    """The numbers of the lines that are code or a log."""
+    pasted = []
+    is_fenced = False
+    for number, line in enumerate(lines):
+        is_fence = line.lstrip().startswith("```")
+        looks_pasted = _PASTED_LINE.match(line) and not _LIST_ITEM.match(line)
+        if is_fenced or is_fence or looks_pasted:
+            pasted.append(number)
+        if is_fence:
+            is_fenced = not is_fenced
+    return pasted
+
+
+def _without_refusals(text: str) -> str:
+    return "".join(map(_kept, _CLAUSE.findall(text))).strip(" 、。,.\n")
+
+
 def _kept(clause: str) -> str:
-    if _REFUSED_CLAUSE.search(clause):
-        return clause[turn.start() :] if (turn := _INSTEAD.search(clause, 5)) else ""
-    return _REFUSED_BEFORE.sub("", clause)
+    if not _REFUSED_CLAUSE.search(clause):
+        return _REFUSED_BEFORE.sub("", clause)
+    instead = _INSTEAD.search(clause, 5)
+    return clause[instead.start() :] if instead else ""
