@@ -34,35 +34,56 @@ async def run_check(workspace: Workspace, check: str, path: str | None = None) -
     checks = _checks(workspace)
     if check not in checks:
         raise AyumiError("not_found", f"The checks of this project are: {', '.join(checks) or 'none'}.")
-    narrowed = [f"./{workspace.name(workspace.resolve(path))}"] if path and "-m" in checks[check] else []
-    command = [*checks[check], *narrowed]
+    command = checks[check]
+    is_python_tool = "-m" in command
+    if path and is_python_tool:
+        command = [*command, f"./{workspace.name(workspace.resolve(path))}"]
     await workspace.deps.require_approval("command", f"Run {check}", shlex.join(command))
     status, output = await run_program(command, workspace.root, seconds=SECONDS)
     return f"{'Failed' if status else 'Passed'} (exit status {status}).\n{output}"
 
 
 def _checks(workspace: Workspace) -> dict[str, list[str]]:
-    def text(name: str) -> str:
-        with suppress(AyumiError):
-            return workspace.read(workspace.resolve(name))
-        return ""
-
-    commands = [line for marker, lines in _BY_MARKER.items() if (workspace.root / marker).exists() for line in lines]
-    commands += [f"make {target}" for target in re.findall(rf"^({_KINDS}):(?!=)", text("Makefile"), re.MULTILINE)]
+    """Each check's command, by its name."""
+    lines: list[str] = []
+    for marker, commands in _BY_MARKER.items():
+        if (workspace.root / marker).exists():
+            lines += commands
+    targets = re.findall(rf"^({_KINDS}):(?!=)", _text_of(workspace, "Makefile"), re.MULTILINE)
+    lines += [f"make {target}" for target in targets]
     with suppress(ValueError, KeyError, TypeError):
-        commands += [f"npm run {s}" for s in json.loads(text("package.json"))["scripts"] if re.fullmatch(_KINDS, s)]
-    checks = {command: command.split() for command in commands}
-    if any(file.suffix == ".py" for file in workspace.files()):
-        settings, python = text("pyproject.toml"), _python(workspace)
-        checks["pytest"] = [python, "-m", "pytest", "-q"]
-        checks["unittest"] = [python, "-m", "unittest"]
-        for name, arguments in {"ruff": ["ruff", "check"], "mypy": ["mypy"]}.items():
-            if f"[tool.{name}" in settings or text(f"{name}.toml") or text(f"{name}.ini"):
-                checks[name] = [python, "-m", *arguments]
+        scripts = json.loads(_text_of(workspace, "package.json"))["scripts"]
+        lines += [f"npm run {script}" for script in scripts if re.fullmatch(_KINDS, script)]
+    return {line: line.split() for line in lines} | _python_checks(workspace)
+
+
+def _python_checks(workspace: Workspace) -> dict[str, list[str]]:
+    if not any(file.suffix == ".py" for file in workspace.files()):
+        return {}
+    python = _python(workspace)
+    checks = {"pytest": [python, "-m", "pytest", "-q"], "unittest": [python, "-m", "unittest"]}
+    if _is_configured(workspace, "ruff"):
+        checks["ruff"] = [python, "-m", "ruff", "check"]
+    if _is_configured(workspace, "mypy"):
+        checks["mypy"] = [python, "-m", "mypy"]
     return checks
+
+
+def _is_configured(workspace: Workspace, tool: str) -> bool:
+    has_own_file = any(_text_of(workspace, f"{tool}.{ending}") for ending in ("toml", "ini"))
+    return has_own_file or f"[tool.{tool}" in _text_of(workspace, "pyproject.toml")
 
 
 def _python(workspace: Workspace) -> str:
     """The project's own interpreter, where it has one."""
-    own = (str(workspace.root / folder / "bin/python") for folder in (".venv", "venv"))
-    return next(filter(None, map(shutil.which, (*own, "python3"))), sys.executable)
+    for candidate in (workspace.root / ".venv/bin/python", workspace.root / "venv/bin/python", "python3"):
+        if found := shutil.which(str(candidate)):
+            return found
+    return sys.executable
+
+
+def _text_of(workspace: Workspace, name: str) -> str:
+    try:
+        return workspace.read(workspace.resolve(name))
+    except AyumiError:
+        return ""

@@ -1,6 +1,6 @@
 """Reading and searching the workspace."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from itertools import islice
 
 import regex
@@ -11,23 +11,30 @@ from graphs.core.errors import AyumiError
 from graphs.core.text import MAX_OUTPUT
 from graphs.tools.workspace import Workspace
 
+PAGE_LENGTH = MAX_OUTPUT - 100
+"""Leaves room for the line that says that more follows."""
 MAX_ROWS = 200
 MAX_ROW_LENGTH = 200
+SHOWN_BEFORE_MATCH = 80
 PATTERN_SECONDS = 1
 
 
 def list_files(workspace: Workspace, path: str = ".", glob: str = "*") -> str:
     """List the files under a folder, or only those that match a glob such as *.py."""
     wanted = GitIgnoreSpec.from_lines([glob])
-    return listing(name for file in workspace.files(path) if wanted.match_file(name := workspace.name(file)))
+    names = map(workspace.name, workspace.files(path))
+    return listing(name for name in names if wanted.match_file(name))
 
 
 def read_file(workspace: Workspace, path: str, from_line: PositiveInt = 1) -> str:
     """Read a text file, a page at a time. Each line starts with its number and a tab, which are not in the file."""
-    page, size = list[str](), 0
-    for number, line in enumerate(workspace.read(workspace.resolve(path)).split("\n")[from_line - 1 :], from_line):
+    lines = workspace.read(workspace.resolve(path)).split("\n")
+    page: list[str] = []
+    size = 0
+    for number, line in enumerate(lines[from_line - 1 :], from_line):
         row = f"{number}\t{line}"
-        if (size := size + len(row) + 1) > MAX_OUTPUT - 100 and page:
+        size += len(row) + 1
+        if page and size > PAGE_LENGTH:
             return "\n".join([*page, f"[More follows: read again with from_line={number}.]"])
         page.append(row)
     return "\n".join(page) or "The file has fewer lines than that."
@@ -36,15 +43,17 @@ def read_file(workspace: Workspace, path: str, from_line: PositiveInt = 1) -> st
 def search(workspace: Workspace, pattern: str, path: str = ".") -> str:
     """Find the lines that match a regular expression. Start it with (?i) to ignore case."""
     try:
-        wanted = regex.compile(pattern)
-        return listing(
-            f"{workspace.name(file)}:{number}: {line[max(match.start() - 80, 0) :].strip()}"
-            for file, text in workspace.texts(path)
-            for number, line in enumerate(text.split("\n"), 1)
-            if (match := wanted.search(line, timeout=PATTERN_SECONDS))
-        )
+        return listing(_matching_lines(workspace, regex.compile(pattern), path))
     except (regex.error, TimeoutError) as error:
         raise AyumiError("input_schema", f"The pattern cannot be used: {error}.") from None
+
+
+def _matching_lines(workspace: Workspace, pattern: regex.Pattern[str], path: str) -> Iterator[str]:
+    for file, text in workspace.texts(path):
+        for number, line in enumerate(text.split("\n"), 1):
+            if match := pattern.search(line, timeout=PATTERN_SECONDS):
+                start = max(match.start() - SHOWN_BEFORE_MATCH, 0)
+                yield f"{workspace.name(file)}:{number}: {line[start:].strip()}"
 
 
 def listing(rows: Iterable[str], otherwise: str = "Nothing found.") -> str:

@@ -29,17 +29,18 @@ async def git_diff(workspace: Workspace, base: Revision = "HEAD", head: Revision
     The latest commit is base=HEAD~1, head=HEAD. A branch is base=main, head=its name.
     """
     place = ("--", str(workspace.resolve(path)))
-    # Before the first commit there is no HEAD to compare with.
-    revisions = (
-        ["--merge-base", base, *filter(None, [head])]
-        if await _git(workspace, "rev-list", "--all", "-1")
-        else ["--cached"]
-    )
+    has_commits = await _git(workspace, "rev-list", "--all", "-1")
+    if not has_commits:
+        revisions = ["--cached"]
+    elif head:
+        revisions = ["--merge-base", base, head]
+    else:
+        revisions = ["--merge-base", base]
     diff = _without_hidden(workspace, await _git(workspace, "diff", *_PLAIN, *revisions, *place))
-    new = "" if head else await _git(workspace, "ls-files", "--others", "--exclude-standard", *place)
-    return (
-        f"New files, which git does not track yet:\n{bounded(new, 2_000)}\n" if new else ""
-    ) + diff or "No differences."
+    untracked = "" if head else await _git(workspace, "ls-files", "--others", "--exclude-standard", *place)
+    if untracked:
+        return f"New files, which git does not track yet:\n{bounded(untracked, 2_000)}\n{diff}"
+    return diff or "No differences."
 
 
 async def git_log(
@@ -52,7 +53,8 @@ async def git_log(
 
 async def pull_request(workspace: Workspace, number: PositiveInt | None = None) -> str:
     """Read a pull request of this repository: its description, commits, checks and diff. By default, this branch's."""
-    chosen, env = [str(number)] if number else [], {n: os.environ[n] for n in _GH_SETTINGS if n in os.environ}
+    chosen = [str(number)] if number else []
+    env = {name: os.environ[name] for name in _GH_SETTINGS if name in os.environ}
     summary = await _output(workspace, ["gh", "pr", "view", *chosen, "--json", _GH_FIELDS], env)
     diff = await _output(workspace, ["gh", "pr", "diff", *chosen, "--color", "never"], env)
     return f"{summary}\n{_without_hidden(workspace, diff)}"
@@ -76,6 +78,6 @@ def _without_hidden(workspace: Workspace, diff: str) -> str:
     parts = []
     for part in re.split(r"^(?=diff --git )", diff, flags=re.MULTILINE)[1:]:
         header = _HEADER.match(part)
-        shown = header and not any(workspace.hides(workspace.root / name) for name in header.groups())
-        parts.append(part if shown else f"{part.splitlines()[0]}\n[Not shown: ignored, or may hold secrets.]\n")
+        is_hidden = header is None or any(workspace.hides(workspace.root / name) for name in header.groups())
+        parts.append(f"{part.splitlines()[0]}\n[Not shown: ignored, or may hold secrets.]\n" if is_hidden else part)
     return "".join(parts)

@@ -5,8 +5,9 @@ import shlex
 import warnings
 from collections.abc import Collection
 from contextlib import AsyncExitStack, suppress
+from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NoReturn, Unpack
+from typing import TYPE_CHECKING, Any, Literal, NoReturn, Unpack
 
 from graphs.core.agent import Agent, AgentOptions
 from graphs.core.deps import Deps
@@ -20,42 +21,59 @@ if TYPE_CHECKING:
 
 TIMEOUT_SECONDS = 60
 
+_NOT_RUNNABLE = "An MCP server is not run by itself. List it under the skills of an ai agent."
+
+
+@dataclass(frozen=True)
+class RemoteServer:
+    url: str
+    transport: Literal["sse", "streamableHttp"] | None = None
+
+    @property
+    def uses_sse(self) -> bool:
+        if self.transport is None:
+            return self.url.rstrip("/").endswith("/sse")
+        return self.transport == "sse"
+
+
+@dataclass(frozen=True)
+class LocalServer:
+    command: str
+    args: list[str]
+    folder: Path
+    env: dict[str, str] | None = None
+
 
 class McpServer(Agent):
-    def __init__(self, server: Json, folder: Path, **options: Unpack[AgentOptions]) -> None:
-        """`server` has `url` and perhaps `transport`, or `command` with `args` and `env` to run in `folder`."""
+    def __init__(self, server: RemoteServer | LocalServer, **options: Unpack[AgentOptions]) -> None:
         super().__init__(**options)
-        self._server, self._folder = server, folder
+        self._server = server
 
     async def offer(self, deps: Deps, stack: AsyncExitStack) -> list[Agent]:
         try:
             async with asyncio.timeout(TIMEOUT_SECONDS):
-                client = await (own := AsyncExitStack()).enter_async_context(self._client())
-                stack.push_async_callback(_close, own)
+                connection = AsyncExitStack()
+                client = await connection.enter_async_context(self._client())
+                stack.push_async_callback(_close, connection)
                 return [_Tool(client, tool) for tool in await client.list_tools()]
         except Exception as error:  # The client raises whatever its transport does.
-            message = (
-                f"The MCP server {self.name} cannot be reached ({type(error).__name__}). Check its url or command."
-            )
-            raise AyumiError("unavailable", message) from error
+            problem = f"The MCP server {self.name} cannot be reached ({type(error).__name__})."
+            raise AyumiError("unavailable", f"{problem} Check its url or command.") from error
 
     def _client(self) -> "Client[Any]":
         from fastmcp import Client  # Slow to import, and most runs need none.
         from fastmcp.client import transports
 
         server = self._server
-        if url := server.get("url"):
-            sse = server.get("transport", "sse" if url.rstrip("/").endswith("/sse") else "") == "sse"
-            return Client(
-                (transports.SSETransport if sse else transports.StreamableHttpTransport)(url), timeout=TIMEOUT_SECONDS
-            )
-        process = transports.StdioTransport(
-            server["command"], server.get("args", []), server.get("env"), str(self._folder), keep_alive=False
-        )
+        if isinstance(server, RemoteServer):
+            transport = transports.SSETransport if server.uses_sse else transports.StreamableHttpTransport
+            return Client(transport(server.url), timeout=TIMEOUT_SECONDS)
+        folder = str(server.folder)
+        process = transports.StdioTransport(server.command, server.args, server.env, folder, keep_alive=False)
         return Client(process, timeout=TIMEOUT_SECONDS)
 
     async def _work(self, input: Json, frame: Frame) -> NoReturn:
-        raise AyumiError("config", "An MCP server is not run by itself. List it under the skills of an ai agent.")
+        raise AyumiError("config", _NOT_RUNNABLE)
 
 
 async def _close(connection: AsyncExitStack) -> None:
@@ -63,25 +81,37 @@ async def _close(connection: AsyncExitStack) -> None:
         await connection.aclose()
 
 
-class ConfiguredServer(McpServer):
+class ConfiguredServer(Agent):
     """Some tools of a server that the operator may have set. Work goes on without them if it is unset or down."""
 
     def __init__(self, name: str, setting: str, *, tools: Collection[str], needs_workspace: bool = False) -> None:
-        super().__init__({}, Path(), name=name)
-        self._setting, self._tools, self._needs_workspace = setting, tools, needs_workspace
+        super().__init__(name=name)
+        self._setting = setting
+        self._tools = tools
+        self._needs_workspace = needs_workspace
 
     async def offer(self, deps: Deps, stack: AsyncExitStack) -> list[Agent]:
         address = deps.mcp_servers.get(self._setting)
-        if not address or (self._needs_workspace and not deps.workspace):
+        lacks_workspace = self._needs_workspace and not deps.workspace
+        if not address or lacks_workspace:
             return []
-        command, *args = shlex.split(address)
-        server = {"url": address} if address.startswith(("http://", "https://")) else {"command": command, "args": args}
+        server = McpServer(_server_at(address, deps.workspace or Path()), name=self._setting)
         try:
-            tools = await McpServer(server, deps.workspace or Path(), name=self._setting).offer(deps, stack)
+            tools = await server.offer(deps, stack)
         except AyumiError as error:
             warnings.warn(f"{error} Going on without it.", AyumiWarning, stacklevel=1)
             return []
         return [tool for tool in tools if tool.name in self._tools]
+
+    async def _work(self, input: Json, frame: Frame) -> NoReturn:
+        raise AyumiError("config", _NOT_RUNNABLE)
+
+
+def _server_at(address: str, folder: Path) -> RemoteServer | LocalServer:
+    if address.startswith(("http://", "https://")):
+        return RemoteServer(address)
+    command, *args = shlex.split(address)
+    return LocalServer(command, args, folder)
 
 
 class _Tool(Agent):
@@ -90,7 +120,8 @@ class _Tool(Agent):
     def __init__(self, client: "Client[Any]", tool: Any) -> None:
         schema = {"properties": {}} | tool.input_schema
         super().__init__(name=tool.name, description=tool.description or "", input_schema=schema)
-        self._client, self._parameters = client, schema["properties"]
+        self._client = client
+        self._parameters = schema["properties"]
 
     def accept(self, input: Json) -> Json:
         """Only the declared arguments leave for the server, which checks them itself."""
@@ -99,8 +130,6 @@ class _Tool(Agent):
     async def _work(self, input: Json, frame: Frame) -> Json:
         result = await self._client.call_tool(self.name, input)
         text = "\n".join(getattr(part, "text", "") for part in result.content)
-        return (
-            result.structured_content
-            if result.structured_content and len(text) <= MAX_OUTPUT
-            else {"text": bounded(text)}
-        )
+        if result.structured_content and len(text) <= MAX_OUTPUT:
+            return result.structured_content
+        return {"text": bounded(text)}

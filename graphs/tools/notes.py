@@ -26,7 +26,8 @@ class NoteExchange(Exchange):
 @tool
 async def note_store(content: str) -> str:
     """Keep a short memo for a later step. The answer's `chat` is saved without this."""
-    exchange, content = get_runtime(NoteExchange).context, clean(content)
+    exchange = get_runtime(NoteExchange).context
+    content = clean(content)
     if not 0 < len(content) <= MAX_NOTE_LENGTH:
         return f"Not stored: a note has 1 to {MAX_NOTE_LENGTH} characters."
     if len(exchange.written) >= MAX_NOTES_A_TURN:

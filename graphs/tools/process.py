@@ -39,16 +39,22 @@ async def run_program(
         )
     except (OSError, ValueError) as error:
         raise AyumiError("unavailable", f"{command[0]} cannot be started ({type(error).__name__}).") from None
-    output = bytearray()
+    assert process.stdout
     try:
         async with asyncio.timeout(seconds):
-            while process.stdout and (piece := await process.stdout.read(2**16)):
-                output += piece
-                del output[MAX_BYTES // 2 : -MAX_BYTES // 2]
-            return Finished(await process.wait(), output.decode(errors="replace"))
+            output = await _start_and_end(process.stdout)
+            return Finished(await process.wait(), output)
     except TimeoutError:
         raise AyumiError("skill_failed", f"{command[0]} was stopped after {seconds:g} seconds.") from None
     finally:
         with suppress(ProcessLookupError):
             os.killpg(process.pid, signal.SIGKILL)  # With whatever it has started.
         await process.communicate()
+
+
+async def _start_and_end(stream: asyncio.StreamReader) -> str:
+    output = bytearray()
+    while piece := await stream.read(2**16):
+        output += piece
+        del output[MAX_BYTES // 2 : -MAX_BYTES // 2]
+    return output.decode(errors="replace")

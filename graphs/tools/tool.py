@@ -27,12 +27,16 @@ class Tool(Agent):
 
     def __init__(self, function: Callable[..., str | Awaitable[str]], *, program: str | None = None) -> None:
         super().__init__(name=function.__name__, description=inspect.getdoc(function) or "")
-        self._function, self._program = function, program
+        self._function = function
+        self._program = program
 
     @cached_property
     def _arguments(self) -> type[BaseModel]:
         _, *given = inspect.signature(self._function).parameters.values()
-        fields: Json = {p.name: (p.annotation, ... if p.default is p.empty else p.default) for p in given}
+        fields: Json = {}
+        for parameter in given:
+            is_required = parameter.default is parameter.empty
+            fields[parameter.name] = (parameter.annotation, ... if is_required else parameter.default)
         return create_model(self.name, **fields)
 
     @property
@@ -40,7 +44,8 @@ class Tool(Agent):
         return self._arguments.model_json_schema()
 
     async def offer(self, deps: Deps, stack: AsyncExitStack) -> list[Agent]:
-        return [self] if deps.workspace and (self._program is None or shutil.which(self._program)) else []
+        has_program = self._program is None or shutil.which(self._program)
+        return [self] if deps.workspace and has_program else []
 
     async def _work(self, input: Json, frame: Frame) -> Any:
         try:
@@ -48,5 +53,7 @@ class Tool(Agent):
         except ValidationError as error:
             problem = error.errors()[0]
             raise AyumiError("input_schema", f"{problem['loc'][0]} is wrong: {problem['msg']}.") from None
-        text = await asyncio.to_thread(self._function, Workspace.of(frame.deps), **arguments)
-        return {"text": bounded(text if isinstance(text, str) else await text).encode(errors="replace").decode()}
+        result = await asyncio.to_thread(self._function, Workspace.of(frame.deps), **arguments)
+        text = result if isinstance(result, str) else await result
+        # A file's name may hold lone surrogates, which no model's client takes.
+        return {"text": bounded(text).encode(errors="replace").decode()}

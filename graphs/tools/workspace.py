@@ -3,6 +3,7 @@
 import os
 from collections.abc import Iterator
 from contextlib import suppress
+from functools import cache
 from pathlib import Path
 from typing import Self
 
@@ -28,10 +29,13 @@ _NEVER = GitIgnoreSpec.from_lines(
 
 class Workspace:
     def __init__(self, root: Path, deps: Deps, *, follows_git: bool = True) -> None:
-        self.root, self.deps, self._follows_git = root.resolve(), deps, follows_git
+        self.root = root.resolve()
+        self.deps = deps
+        self._follows_git = follows_git
         # The rules of the repository that the workspace is part of apply too.
-        self._top = next((f for f in (self.root, *self.root.parents) if (f / ".git").exists()), self.root)
-        self._ignores: dict[Path, GitIgnoreSpec] = {}
+        repositories = (folder for folder in (self.root, *self.root.parents) if (folder / ".git").exists())
+        self._top = next(repositories, self.root)
+        self._ignored_in = cache(_ignore_rules)
 
     @classmethod
     def of(cls, deps: Deps) -> Self:
@@ -57,17 +61,19 @@ class Workspace:
     def hides(self, path: Path) -> bool:
         return any(self._excluded(part) for part in (path, *path.parents) if self.root in part.parents)
 
-    def files(self, under: str = ".") -> Iterator[Path]:
+    def files(self, under: str = ".", endings: tuple[str, ...] = ("",)) -> Iterator[Path]:
         """The regular files, in order. Links are not followed: what they lead to is listed itself, or out of bounds."""
-        if not (start := self.resolve(under)).exists():
+        start = self.resolve(under)
+        if not start.exists():
             raise AyumiError("not_found", f"{under} does not exist.")
         waiting = [start]
         while waiting:
-            if (path := waiting.pop()).is_dir():
+            path = waiting.pop()
+            if path.is_dir():
                 with suppress(PermissionError):
-                    inside = (p for p in path.iterdir() if not (p.is_symlink() or self._excluded(p)))
+                    inside = (entry for entry in path.iterdir() if not (entry.is_symlink() or self._excluded(entry)))
                     waiting += sorted(inside, reverse=True)
-            elif path.is_file():
+            elif path.is_file() and path.name.lower().endswith(endings):
                 yield path
 
     def read(self, path: Path) -> str:
@@ -77,10 +83,9 @@ class Workspace:
 
     def texts(self, under: str = ".", endings: tuple[str, ...] = ("",)) -> Iterator[tuple[Path, str]]:
         """The files that are text, with their text."""
-        for path in self.files(under):
-            if path.name.lower().endswith(endings):
-                with suppress(AyumiError):
-                    yield path, self.read(path)
+        for path in self.files(under, endings):
+            with suppress(AyumiError):
+                yield path, self.read(path)
 
     def _excluded(self, path: Path) -> bool:
         slash = "/" if path.is_dir() else ""
@@ -94,12 +99,11 @@ class Workspace:
                 return verdict
         return False
 
-    def _ignored_in(self, folder: Path) -> GitIgnoreSpec:
-        if folder not in self._ignores:
-            files = filter(os.path.isfile, (folder / ".git/info/exclude", folder / ".gitignore"))
-            lines = [line for file in files for line in file.read_text("utf-8-sig", "replace").splitlines()]
-            self._ignores[folder] = GitIgnoreSpec.from_lines(filter(_is_pattern, lines))
-        return self._ignores[folder]
+
+def _ignore_rules(folder: Path) -> GitIgnoreSpec:
+    files = filter(os.path.isfile, (folder / ".git/info/exclude", folder / ".gitignore"))
+    lines = [line for file in files for line in file.read_text("utf-8-sig", "replace").splitlines()]
+    return GitIgnoreSpec.from_lines(filter(_is_pattern, lines))
 
 
 def _is_pattern(line: str) -> bool:

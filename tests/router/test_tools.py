@@ -126,6 +126,11 @@ async def test_a_rename_leaves_comments_and_strings(use, write, project):
     assert "in Order: def bill" in await use("list_symbols", path="shop")
 
 
+async def test_a_rename_names_the_sources_that_it_could_not_read(use, write):
+    write({"project/old.py": "total([])  # café au lait".encode("latin-1")})
+    assert (await use("rename_symbol", name="total", new_name="amount")).endswith("were left out: old.py.")
+
+
 async def test_links_are_read_as_github_reads_them(use, write):
     page = (
         "# A `b`, c!\n# Twice\n# Twice\n<a id='Named'></a>\n\n"

@@ -13,8 +13,9 @@ import threading
 import weakref
 from collections.abc import Callable
 from contextlib import suppress
+from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, TypedDict
 
 from graphs.core.errors import AyumiError
 from graphs.core.scope import Json
@@ -23,28 +24,49 @@ from graphs.teams.sharing import FrozenDict, FrozenList
 _MARK = b"\x1e"
 _PING_SECONDS = 1
 
-Listener = Callable[[Json], None]
+
+class Reply(TypedDict, total=False):
+    """A request gets any number of replies with a `chunk`, then one with a `result` or an `error`."""
+
+    id: int
+    chunk: Json
+    result: Any
+    error: str
+
+
+Listener = Callable[[Reply], None]
+
+
+@dataclass
+class _Shared:
+    """A frozen value that Node already has."""
+
+    number: int
+    revisions_sent: int
 
 
 class NodeProcess:
     def __init__(self) -> None:
-        if (node := shutil.which("node")) is None:
+        node = shutil.which("node")
+        if node is None:
             remedy = "Install Node.js 20.6 or later, or write the agent in Python."
             raise AyumiError("config", f"A JavaScript agent needs the `node` command, which is not on PATH. {remedy}")
         command = [node, "--no-warnings", str(Path(__file__).with_name("worker.mjs"))]
         self._process = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
         self._outbox: queue.SimpleQueue[bytes | None] = queue.SimpleQueue()
         self._listeners: dict[int, Listener] = {}
-        self._numbers, self._lock, self.alive = itertools.count(), threading.Lock(), True
-        self._shared: dict[int, tuple[int, int]] = {}
-        """For each frozen value that Node has, by its `id`: its number there, and how many revisions were sent."""
+        self._numbers = itertools.count()
+        self._lock = threading.Lock()
+        self.alive = True
+        self._shared: dict[int, _Shared] = {}
+        """By the `id` of the value."""
         self._released: list[int] = []
         for job in (self._write, self._read):
             threading.Thread(target=job, daemon=True).start()
         atexit.register(self._process.kill)
 
     def send(self, request: Json, listener: Listener) -> int:
-        """The listener gets any `chunk`s, then a `result` or an `error`, on another thread."""
+        """The listener is called on another thread. Returns the number by which to cancel."""
         with self._lock:
             number = next(self._numbers)
             if "input" in request:
@@ -55,9 +77,9 @@ class NodeProcess:
             self._fail_all()
         return number
 
-    def ask(self, request: Json, seconds: float) -> Json | None:
+    def ask(self, request: Json, seconds: float) -> Reply | None:
         """Send, and block until the reply. With none in time, a script is stuck in a loop: stop the process."""
-        replies: queue.SimpleQueue[Json] = queue.SimpleQueue()
+        replies: queue.SimpleQueue[Reply] = queue.SimpleQueue()
         self.send(request, replies.put)
         try:
             return replies.get(timeout=seconds)
@@ -79,21 +101,26 @@ class NodeProcess:
         plain = {name: None if name in frozen else value for name, value in input.items()}
         # Fail on what is not JSON now, before anything is counted as sent.
         _line({"input": plain, "fresh": [value for value in frozen.values() if id(value) not in self._shared]})
-        refs, fresh, revisions = {}, [], []
+        refs = {}
+        fresh = []
+        revisions = []
         for name, value in frozen.items():
             revised = getattr(value, "revised", 0)
-            if id(value) not in self._shared:
-                self._shared[id(value)] = next(self._numbers), revised
-                fresh.append((self._shared[id(value)][0], value))
+            shared = self._shared.get(id(value))
+            if shared is None:
+                shared = _Shared(next(self._numbers), revised)
+                self._shared[id(value)] = shared
+                fresh.append((shared.number, value))
                 weakref.finalize(value, self._release, id(value))
-            refs[name], sent = self._shared[id(value)]
-            revisions += [(refs[name], index, value[index]) for index in range(sent, revised)]  # type: ignore[index]
-            self._shared[id(value)] = refs[name], revised
+            for index in range(shared.revisions_sent, revised):
+                revisions.append((shared.number, index, value[index]))  # type: ignore[index]
+            shared.revisions_sent = revised
+            refs[name] = shared.number
         released = [self._released.pop() for _ in range(len(self._released))]
         return {"input": plain, "refs": refs, "fresh": fresh, "revisions": revisions, "released": released}
 
     def _release(self, identity: int) -> None:
-        self._released.append(self._shared.pop(identity)[0])
+        self._released.append(self._shared.pop(identity).number)
 
     def _write(self) -> None:
         assert self._process.stdin
@@ -107,9 +134,7 @@ class NodeProcess:
         with self._process.stdout as pipe:
             for line in pipe:
                 if line.startswith(_MARK):
-                    message = json.loads(line[1:])
-                    find = self._listeners.get if "chunk" in message else self._listeners.pop
-                    _tell(find(message["id"], None), message)
+                    self._deliver(json.loads(line.removeprefix(_MARK)))
         self.alive = False
         self._outbox.put(None)
         self._process.wait()
@@ -117,26 +142,26 @@ class NodeProcess:
 
     def _fail_all(self) -> None:
         for number in list(self._listeners):
-            _tell(
-                self._listeners.pop(number, None), {"error": "Node stopped: a script exited, crashed or never yielded."}
-            )
+            self._deliver(Reply(id=number, error="Node stopped: a script exited, crashed or never yielded."))
+
+    def _deliver(self, reply: Reply) -> None:
+        is_last = "chunk" not in reply
+        listener = self._listeners.pop(reply["id"], None) if is_last else self._listeners.get(reply["id"])
+        if listener:
+            with suppress(RuntimeError):  # The caller's event loop has closed.
+                listener(reply)
 
 
-_current: list[NodeProcess] = []
+_current: NodeProcess | None = None
 _starting = threading.Lock()
 
 
 def node_process() -> NodeProcess:
+    global _current
     with _starting:
-        if not (_current and _current[0].alive):
-            _current[:] = [NodeProcess()]
-        return _current[0]
-
-
-def _tell(listener: Listener | None, message: Json) -> None:
-    if listener:
-        with suppress(RuntimeError):  # The caller's event loop has closed.
-            listener(message)
+        if _current is None or not _current.alive:
+            _current = NodeProcess()
+        return _current
 
 
 def _line(message: Any) -> bytes:

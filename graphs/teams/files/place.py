@@ -2,7 +2,8 @@
 
 import re
 import warnings
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -31,6 +32,14 @@ class Place:
 
     def error(self, message: str) -> AyumiError:
         return AyumiError("config", f"{self}: {message}")
+
+    @contextmanager
+    def blamed(self) -> Iterator[None]:
+        """Puts this place in front of any failure in the block."""
+        try:
+            yield
+        except AyumiError as error:
+            raise self.error(error.message) from None
 
     def warn(self, message: str) -> None:
         warnings.warn(f"{self}: {message}", AyumiWarning, stacklevel=1)

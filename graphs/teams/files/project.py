@@ -6,7 +6,8 @@ from pathlib import Path
 from typing import Any, Self
 
 from graphs.teams.files.document import read_document
-from graphs.teams.files.parts import ModelChoice, beside
+from graphs.teams.files.model_choice import ModelChoice
+from graphs.teams.files.parts import beside
 from graphs.teams.files.place import Place
 from graphs.teams.files.spec import ProjectSpec, options_of, parse
 
@@ -27,29 +28,34 @@ class Project:
         if file is None:
             return None
         data, place = read_document(file)
-        spec, options = parse(ProjectSpec, data, place), options_of(data, place)
-        listed = {"cli": spec.cli.get("chat"), "agents": spec.agents, "mcp_server": options.get("mcp_server")}
-        names = [
-            *((key, name) for key, part in listed.items() for name in _urls(part)),
-            *(("cli", n) for n in _urls(spec.cli)),
+        spec = parse(ProjectSpec, data, place)
+        listings = [
+            ("cli", spec.cli.get("chat")),
+            ("agents", spec.agents),
+            ("mcp_server", options_of(data, place).get("mcp_server")),
+            ("cli", spec.cli),
         ]
-        return cls(
-            place,
-            ModelChoice().overridden(spec.model, place / "model"),
-            list(dict.fromkeys(beside(place / key, name) for key, name in names)),
-            [beside(place / "skills" / index, name) for index, name in enumerate(spec.skills)],
-        )
+        model = ModelChoice().overridden(spec.model, place / "model")
+        agents = [beside(place / key, name) for key, listing in listings for name in _urls(listing)]
+        skills = [beside(place / "skills" / index, name) for index, name in enumerate(spec.skills)]
+        return cls(place, model, list(dict.fromkeys(agents)), skills)
 
     @classmethod
     def around(cls, file: Path) -> Self | None:
         """The nearest project, if it lists the file."""
-        project = next(filter(None, map(cls.within, file.resolve().parents)), None)
-        return project if project and any(file.samefile(own) for own in (*project.agents, *project.skills)) else None
+        for folder in file.resolve().parents:
+            if project := cls.within(folder):
+                is_listed = any(file.samefile(own) for own in (*project.agents, *project.skills))
+                return project if is_listed else None
+        return None
 
 
 def _urls(data: Any) -> Iterator[str]:
-    if isinstance(data, str):
-        yield data
-    elif isinstance(data, dict | list):
-        for part in data if isinstance(data, list) else (data.get("url"), data.get("agents")):
-            yield from _urls(part)
+    match data:
+        case str():
+            yield data
+        case list():
+            for part in data:
+                yield from _urls(part)
+        case dict():
+            yield from _urls([data.get("url"), data.get("agents")])

@@ -6,9 +6,9 @@ import sys
 import traceback
 import types
 import uuid
-from collections.abc import AsyncIterator, Callable
+from collections.abc import AsyncIterator
 from pathlib import Path
-from typing import Any, Unpack
+from typing import Any, TypedDict, Unpack
 
 from graphs.core.agent import Agent, AgentOptions
 from graphs.core.decoding import read_text
@@ -16,7 +16,7 @@ from graphs.core.errors import AyumiError
 from graphs.core.frame import Frame
 from graphs.core.scope import Json
 from graphs.teams.files.document import MAX_FILE_BYTES
-from graphs.teams.files.node import node_process
+from graphs.teams.files.node import Reply, node_process
 from graphs.teams.files.place import Place
 from graphs.teams.functions import drain
 from graphs.teams.sharing import copied
@@ -24,19 +24,30 @@ from graphs.teams.sharing import copied
 LOAD_SECONDS = 30
 JSONATA_SECONDS = 30
 
+_DEFAULT_EXPORT = re.compile(r"\bexport\s+default\b|\bas\s+default\b")
+
+
+class Source(TypedDict, total=False):
+    """A module's `url` and the `keys` that lead to a function in it, or else a function's `body`."""
+
+    url: str
+    keys: list[str | int]
+    body: str
+
 
 class JavaScriptAgent(Agent):
-    def __init__(self, source: Json, seconds: float, **options: Unpack[AgentOptions]) -> None:
-        """`source` is a module's `url` and the `keys` that lead to a function in it, or a function's `body`."""
+    def __init__(self, source: Source, seconds: float, **options: Unpack[AgentOptions]) -> None:
         super().__init__(**options)
-        self._request, self._seconds = {"action": "call", "keys": []} | source, seconds
+        self._source = source
+        self._seconds = seconds
 
     async def _work(self, input: Json, frame: Frame) -> Any:
-        node, loop = node_process(), asyncio.get_running_loop()
-        replies: asyncio.Queue[Json] = asyncio.Queue()
-        last: Json = {}
+        node = node_process()
+        loop = asyncio.get_running_loop()
+        replies: asyncio.Queue[Reply] = asyncio.Queue()
+        last = Reply()
 
-        def listen(reply: Json) -> None:
+        def listen(reply: Reply) -> None:
             loop.call_soon_threadsafe(replies.put_nowait, reply)
 
         async def chunks() -> AsyncIterator[Json]:
@@ -44,7 +55,7 @@ class JavaScriptAgent(Agent):
                 yield reply["chunk"]
             last.update(reply)
 
-        number = node.send(self._request | {"input": input}, listen)
+        number = node.send({"action": "call", "keys": [], **self._source, "input": input}, listen)
         try:
             async with asyncio.timeout(self._seconds):
                 streamed = await drain(chunks(), frame)
@@ -77,18 +88,14 @@ class TransformAgent(Agent):
 
 def module_url(file: Path) -> str:
     """With the file's time in it, so that Node imports a changed file afresh."""
-    is_module = file.suffix.lower() == ".js" and re.search(
-        r"\bexport\s+default\b|\bas\s+default\b", read_text(file, MAX_FILE_BYTES)
-    )
+    is_module = file.suffix.lower() == ".js" and _DEFAULT_EXPORT.search(read_text(file, MAX_FILE_BYTES))
     return f"{file.resolve().as_uri()}?{file.stat().st_mtime_ns}{'&esm' if is_module else ''}"
 
 
-def describe_javascript(source: Json, place: Place) -> Any:
+def describe_javascript(source: Source, place: Place) -> Any:
     """What a script exports, as an agent definition."""
-    try:
-        reply = node_process().ask({"action": "describe"} | source, LOAD_SECONDS)
-    except AyumiError as error:
-        raise place.error(error.message) from None
+    with place.blamed():
+        reply = node_process().ask({"action": "describe", **source}, LOAD_SECONDS)
     if reply is None or "error" in reply:
         problem = reply["error"] if reply else f"it did not load in {LOAD_SECONDS} s"
         raise place.error(f"The script cannot be loaded: {problem}. `node --check` shows the line of a syntax error.")
@@ -99,22 +106,28 @@ def describe_javascript(source: Json, place: Place) -> Any:
 
 def describe_python(file: Path) -> Json:
     """A `.py` file's function `run`, with its attributes as options, as an agent definition."""
-    module = types.ModuleType(f"ayumi_agent_{uuid.uuid5(uuid.NAMESPACE_URL, str(file.resolve())).hex}")
-    module.__file__ = str(file.resolve())
+    module = _import(file)
+    run = getattr(module, "run", None)
+    if not callable(run):
+        raise Place(file).error("The script has no function `run`. Write `def run(input): ...`.")
+    description = (run.__doc__ or module.__doc__ or "").strip()
+    options = {name: value for name, value in getattr(run, "__dict__", {}).items() if not name.startswith("_")}
+    return {"type": "function", "process": run, "description": description} | options
+
+
+def _import(file: Path) -> types.ModuleType:
+    real = file.resolve()
+    module = types.ModuleType(f"ayumi_agent_{uuid.uuid5(uuid.NAMESPACE_URL, str(real)).hex}")
+    module.__file__ = str(real)
     source = read_text(file, MAX_FILE_BYTES)
     sys.modules[module.__name__] = module  # Dataclasses and Pydantic look their module up.
-    if (folder := str(file.resolve().parent)) not in sys.path:
-        sys.path.append(folder)  # For the modules beside it. Last, so that none of them hides a library.
+    if str(real.parent) not in sys.path:
+        sys.path.append(str(real.parent))  # For the modules beside it. Last, so that none of them hides a library.
     try:
         exec(compile(source, str(file), "exec"), vars(module))
     except (Exception, SystemExit) as error:
         lines = [frame.lineno for frame in traceback.extract_tb(error.__traceback__) if frame.filename == str(file)]
         line = lines[-1] if lines else getattr(error, "lineno", 1)
-        raise AyumiError(
-            "config", f"{file}:{line}: The script cannot be loaded: {type(error).__name__}: {error}"
-        ) from error
-    run: Callable[..., Any] | None = getattr(module, "run", None)
-    if not callable(run):
-        raise Place(file).error("The script has no function `run`. Write `def run(input): ...`.")
-    options = {name: value for name, value in getattr(run, "__dict__", {}).items() if not name.startswith("_")}
-    return {"type": "function", "process": run, "description": (run.__doc__ or module.__doc__ or "").strip()} | options
+        problem = f"The script cannot be loaded: {type(error).__name__}: {error}"
+        raise AyumiError("config", f"{file}:{line}: {problem}") from error
+    return module

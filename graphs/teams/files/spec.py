@@ -1,6 +1,7 @@
 """The options of an agent file, checked by type."""
 
 import difflib
+from collections.abc import Iterable
 from typing import Annotated, Any, Literal, TypeVar
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
@@ -23,11 +24,13 @@ _UNSUPPORTED = {
     "mcp_server": "`ayumi serve` and `ayumi mcp` offer every agent over MCP",
 }
 _COSMETIC = {"task_title", "task_render_mode", "cache_control"}
+_SYNONYMS = {"chat_model": "model"}
 
 
 def _whole(value: Any) -> Any:
-    full_width = isinstance(value, str) and value.isdecimal() and not value.isascii()
-    return int(value) if full_width or (isinstance(value, float) and value.is_integer()) else value
+    is_full_width = isinstance(value, str) and value.isdecimal() and not value.isascii()
+    is_whole_float = isinstance(value, float) and value.is_integer()
+    return int(value) if is_full_width or is_whole_float else value
 
 
 Whole = Annotated[int, BeforeValidator(_whole)]
@@ -150,18 +153,22 @@ def options_of(data: Any, place: Place) -> Json:
     """A mapping with its keys in snake_case. A null option is an unset one."""
     if not isinstance(data, dict):
         raise place.error(f"Expected options as `key: value` lines, but found {type(data).__name__}.")
-    return {_SYNONYMS.get(name := option_name(key), name): value for key, value in data.items() if value is not None}
-
-
-_SYNONYMS = {"chat_model": "model"}
+    options = {}
+    for key, value in data.items():
+        if value is not None:
+            name = option_name(key)
+            options[_SYNONYMS.get(name, name)] = value
+    return options
 
 
 def parse(spec: type[S], data: Any, place: Place) -> S:
     options = options_of(data, place)
-    for name in [name for name in options if name not in spec.model_fields and name not in _COSMETIC]:
+    for name, value in options.items():
+        if name in spec.model_fields or name in _COSMETIC:
+            continue
         if name not in _UNSUPPORTED:
             (place / name).warn(f"{name} is not an option here, and is ignored.{nearest(name, spec.model_fields)}")
-        elif options[name] is not False:
+        elif value is not False:
             (place / name).warn(f"{name} is not supported, and is ignored. {_UNSUPPORTED[name]}.")
     try:
         return spec.model_validate(options)
@@ -172,5 +179,6 @@ def parse(spec: type[S], data: Any, place: Place) -> S:
         raise (place / name).error(f"{name} {remedy}.") from None
 
 
-def nearest(word: str, known: Any) -> str:
-    return "".join(f" Did you mean {match}?" for match in difflib.get_close_matches(word, list(known), 1))
+def nearest(word: str, known: Iterable[str]) -> str:
+    matches = difflib.get_close_matches(word, list(known), 1)
+    return f" Did you mean {matches[0]}?" if matches else ""
