@@ -15,8 +15,9 @@ from graphs.core.errors import AyumiError, AyumiWarning
 from graphs.router.agent import Router
 from graphs.skills import load_skill
 from graphs.skills.manifest import find_manifests, manifest_in, read_manifest
+from graphs.teams.files.builder import YAML
 from graphs.teams.files.document import read_document
-from graphs.teams.files.loader import YAML, load_agent
+from graphs.teams.files.loader import load_agent
 from graphs.teams.files.project import Project
 from graphs.teams.files.spec import nearest
 
@@ -28,7 +29,8 @@ _SCHEMA_TYPES = ("object", "array", "string", "number", "integer", "boolean")
 class Catalog(Mapping[str, Agent]):
     def __init__(self, folder: Path | str | None = None, skills: Path | str | None = None) -> None:
         self._makers: dict[str, Callable[[], Agent]] = {"self-analysis": _coach, "router": lambda: self.router}
-        self._made: dict[str, Agent | None] = {}
+        self._made: dict[str, Agent] = {}
+        self._loading: set[str] = set()
         self._aliases: dict[str, str] = {}
         self._with_examples: list[str] = []
         self._add_agents(prompts.ROOT / "agents")
@@ -41,9 +43,14 @@ class Catalog(Mapping[str, Agent]):
 
     def _add_agents(self, folder: Path) -> None:
         for file in agent_files(folder):
-            options = _peek(file) if file.suffix.lower() in YAML else {}
-            may_have_examples = file.suffix.lower() not in YAML or bool(options.get("examples"))
-            self._add(file, _names(file, options), partial(load_agent, file, agents=self), may_have_examples)
+            is_yaml = file.suffix.lower() in YAML
+            options = _peek(file) if is_yaml else {}
+            self._add(
+                file,
+                _names(file, options),
+                partial(load_agent, file, agents=self),
+                may_have_examples=not is_yaml or bool(options.get("examples")),  # A script has to be loaded to tell.
+            )
 
     def _add_skills(self, folder: Path) -> None:
         if not folder.is_dir():
@@ -52,9 +59,9 @@ class Catalog(Mapping[str, Agent]):
             name = file.parent.name
             with suppress(AyumiError):  # As with an agent file, it says what is wrong when it is asked for.
                 name = read_manifest(file).name
-            self._add(file, [name, file.parent.name], partial(load_skill, file, library=folder), True)
+            self._add(file, [name, file.parent.name], partial(load_skill, file, library=folder), may_have_examples=True)
 
-    def _add(self, file: Path, names: list[str], make: Callable[[], Agent], may_have_examples: bool) -> None:
+    def _add(self, file: Path, names: list[str], make: Callable[[], Agent], *, may_have_examples: bool) -> None:
         name, *aliases = names
         if name in self._makers:
             warnings.warn(f"{file}: The name {name} is taken, so this file is left out.", AyumiWarning, stacklevel=1)
@@ -70,9 +77,8 @@ class Catalog(Mapping[str, Agent]):
 
     def load(self, path: Path) -> Agent:
         """An agent file or a skill from anywhere, which may name the catalog's agents."""
-        return (
-            load_skill(path) if path.name.lower() == "skill.md" or manifest_in(path) else load_agent(path, agents=self)
-        )
+        is_skill = path.name.lower() == "skill.md" or manifest_in(path)
+        return load_skill(path) if is_skill else load_agent(path, agents=self)
 
     def loadable(self, names: Iterable[str]) -> Iterator[Agent]:
         """The agents, with a warning in place of each one that is broken."""
@@ -90,16 +96,15 @@ class Catalog(Mapping[str, Agent]):
 
     def __getitem__(self, name: str) -> Agent:
         name = name if name in self._makers else self._aliases[name]
+        if name in self._loading:
+            raise AyumiError("config", f"The agent {name} includes itself in a cycle. Remove one reference.")
         if name not in self._made:
-            self._made[name] = None
+            self._loading.add(name)
             try:
                 self._made[name] = self._makers[name]()
-            except BaseException:
-                del self._made[name]
-                raise
-        if (agent := self._made[name]) is None:
-            raise AyumiError("config", f"The agent {name} includes itself in a cycle. Remove one reference.")
-        return agent
+            finally:
+                self._loading.remove(name)
+        return self._made[name]
 
     def __contains__(self, name: object) -> bool:
         return name in self._makers or name in self._aliases
@@ -125,8 +130,12 @@ def agent_files(folder: Path) -> list[Path]:
 
 
 def _names(file: Path, options: Mapping[str, object]) -> list[str]:
+    """Its own name first, then its aliases."""
+    names = [str(options.get("name") or file.stem), file.stem]
     aliases = options.get("alias")
-    return [str(options.get("name") or file.stem), file.stem, *(map(str, aliases) if isinstance(aliases, list) else ())]
+    if isinstance(aliases, list):
+        names += map(str, aliases)
+    return names
 
 
 def _peek(file: Path) -> Mapping[str, object]:

@@ -16,7 +16,8 @@ class Schema:
 
         if not isinstance(definition, dict):
             raise AyumiError("config", f"{kind} is a dict of JSON Schema, such as Pydantic's model_json_schema().")
-        self.definition, self._kind = definition, kind
+        self.definition = definition
+        self._kind = kind
         validator = jsonschema.validators.validator_for(definition, default=jsonschema.Draft202012Validator)
         try:
             validator.check_schema(definition)
@@ -38,14 +39,15 @@ class Schema:
     def apply(self, data: Json) -> Json:
         """The data with the schema's defaults, once it has passed."""
         shaped: Json = _shaped(self.definition, data, top=True)
-        if error := next(filter(_counts, self._validator.iter_errors(shaped)), None):
-            # The library's other messages quote the value, which may be someone's words.
-            names_keys = error.validator in ("required", "additionalProperties")
-            rule = error.message if names_keys else f"it must meet {error.validator}: {error.validator_value}"
-            raise AyumiError(
-                self._kind, f"The {self._kind.removesuffix('_schema')} is wrong at {error.json_path}: {rule}."
-            )
-        return shaped
+        errors = (error for error in self._validator.iter_errors(shaped) if not _is_allowed_null(error))
+        error = next(errors, None)
+        if error is None:
+            return shaped
+        # The library's other messages quote the value, which may be someone's words.
+        names_keys = error.validator in ("required", "additionalProperties")
+        rule = error.message if names_keys else f"it must meet {error.validator}: {error.validator_value}"
+        side = self._kind.removesuffix("_schema")
+        raise AyumiError(self._kind, f"The {side} is wrong at {error.json_path}: {rule}.")
 
 
 def with_defaults(defaults: Json, input: Json) -> Json:
@@ -59,15 +61,19 @@ def with_defaults(defaults: Json, input: Json) -> Json:
 
 
 def _references(part: Any) -> Iterator[str]:
-    if isinstance(part, dict) and isinstance(part.get("$ref"), str):
-        yield part["$ref"]
-    for inner in part.values() if isinstance(part, dict) else part if isinstance(part, list) else ():
-        yield from _references(inner)
+    if isinstance(part, dict):
+        if isinstance(part.get("$ref"), str):
+            yield part["$ref"]
+        yield from _references(list(part.values()))
+    elif isinstance(part, list):
+        for inner in part:
+            yield from _references(inner)
 
 
-def _counts(error: Any) -> bool:
+def _is_allowed_null(error: Any) -> bool:
     """`nullable: true` is OpenAPI's, not JSON Schema's, but agent files use it."""
-    return not (error.instance is None and isinstance(error.schema, dict) and error.schema.get("nullable"))
+    is_nullable = isinstance(error.schema, dict) and bool(error.schema.get("nullable"))
+    return is_nullable and error.instance is None
 
 
 def _shaped(schema: Any, data: Any, *, top: bool = False) -> Any:
@@ -76,13 +82,15 @@ def _shaped(schema: Any, data: Any, *, top: bool = False) -> Any:
         return data
     if isinstance(data, list) and "items" in schema:
         return [_shaped(schema["items"], item) for item in data]
-    if not (isinstance(data, dict) and isinstance(properties := schema.get("properties"), dict)):
+    properties = schema.get("properties")
+    if not (isinstance(data, dict) and isinstance(properties, dict)):
         return data
     defaults = {
         name: part["default"] for name, part in properties.items() if isinstance(part, dict) and "default" in part
     }
     keeps_all = top or "additionalProperties" in schema or "patternProperties" in schema
-    return {n: _shaped(properties.get(n), v) for n, v in (defaults | data).items() if keeps_all or n in properties}
+    kept = {name: value for name, value in (defaults | data).items() if keeps_all or name in properties}
+    return {name: _shaped(properties.get(name), value) for name, value in kept.items()}
 
 
 def closed_object(properties: Json) -> Json:

@@ -43,7 +43,8 @@ def clean_all(data: Any, depth: int = MAX_DEPTH) -> Any:
 def storable(data: Any) -> Any:
     """Plain JSON that any database and client takes. Other objects become text, and NaN becomes null."""
     try:
-        return json.loads(as_text([data]).encode(errors="replace"), parse_constant=lambda _: None)[0]
+        written = json.dumps(data, ensure_ascii=False, default=str).encode(errors="replace")
+        return json.loads(written.decode(), parse_constant=lambda _: None)
     except (RecursionError, TypeError, ValueError):
         raise AyumiError("too_large", "The data is nested too deeply, or cannot be written as JSON.") from None
 

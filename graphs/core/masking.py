@@ -4,7 +4,7 @@ Patterns run on a copy folded one character to one, and replace in the original,
 In that copy every dash is a hyphen, the ー of パスワード too. Bounded or possessive repeats keep the time linear.
 """
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterator
 from typing import Any, NamedTuple
 
 import regex
@@ -41,6 +41,8 @@ _KEY_PREFIXES = (
     r"|ya29\.[\w-]{20,}+|SG\.[\w.-]{30,}+|eyJ[\w-]{8,}+\.[\w-]{8,}+\.[\w-]*+"
 )
 _NO_DATE = r"(?!(?:(?:19|20)\d\d[ -]){2}|20[0-3]\d[01]\d[0-3])"
+_SECRET_NAME = regex.compile(f"(?:{_SECRET_LABEL})$")
+_MY_NUMBER_WEIGHTS = (6, 5, 4, 3, 2, 7, 6, 5, 4, 3, 2)
 
 
 class _Rule(NamedTuple):
@@ -49,24 +51,36 @@ class _Rule(NamedTuple):
     holds: Callable[[str], bool] = bool
 
 
+class _Finding(NamedTuple):
+    start: int
+    end: int
+    label: str
+
+
 def _digits(text: str) -> list[int]:
     return [int(letter) for letter in text if letter in "0123456789"]
 
 
 def _is_card(text: str) -> bool:
-    doubled = (sum(divmod(digit * (1 + place % 2), 10)) for place, digit in enumerate(reversed(_digits(text))))
-    return sum(doubled) % 10 == 0
+    """Luhn's check: every second digit from the right is doubled."""
+    total = 0
+    for place, digit in enumerate(reversed(_digits(text))):
+        value = 2 * digit if place % 2 else digit
+        total += value // 10 + value % 10
+    return total % 10 == 0
 
 
 def _is_my_number(text: str) -> bool:
     *digits, check = _digits(text)
-    rest = sum(digit * weight for digit, weight in zip(digits, (6, 5, 4, 3, 2, 7, 6, 5, 4, 3, 2), strict=True)) % 11
+    rest = sum(digit * weight for digit, weight in zip(digits, _MY_NUMBER_WEIGHTS, strict=True)) % 11
     return check == (0 if rest < 2 else 11 - rest)
 
 
 def _is_phone(text: str) -> bool:
     digits = _digits(text)
-    return digits[1] != 0 and (len(digits) == 10 or (len(digits) == 11 and digits[2] == 0))
+    is_landline = len(digits) == 10
+    is_mobile = len(digits) == 11 and digits[2] == 0
+    return digits[1] != 0 and (is_landline or is_mobile)
 
 
 def _rule(label: str, pattern: str, holds: Callable[[str], bool] = bool) -> _Rule:
@@ -100,13 +114,9 @@ _RULES = (
 
 def mask(text: str, only: Collection[str] | None = None) -> str:
     """Replace each finding with its kind, such as `[PHONE]`. Patterns cannot find names, schools or streets."""
-    folded, found = text.translate(_FOLD), []
-    is_plain = not _SUSPECT.search(folded)
-    for rule in _RULES:
-        if (only is None or rule.label in only) and (rule.label == "SECRET" or not is_plain):
-            found += [(*match.span(), rule.label) for match in rule.pattern.finditer(folded) if rule.holds(match[0])]
-    parts, done = [], 0
-    for start, end, label in sorted(found, key=lambda finding: finding[0]):
+    parts = []
+    done = 0
+    for start, end, label in sorted(_findings(text, only), key=lambda finding: finding.start):
         if start >= done:
             parts += [text[done:start], f"[{label}]"]
         done = max(done, end)
@@ -121,8 +131,18 @@ def mask_all(data: Any, name: str = "", only: Collection[str] | None = None) -> 
         case list() | tuple():
             return [mask_all(item, only=only) for item in data]
         case str():
-            return "[SECRET]" if only is None and _SECRET_NAME.search(name) else mask(data, only)
+            is_named_as_secret = only is None and _SECRET_NAME.search(name)
+            return "[SECRET]" if is_named_as_secret else mask(data, only)
     return data
 
 
-_SECRET_NAME = regex.compile(f"(?:{_SECRET_LABEL})$")
+def _findings(text: str, only: Collection[str] | None) -> Iterator[_Finding]:
+    folded = text.translate(_FOLD)
+    is_suspect = _SUSPECT.search(folded)
+    for rule in _RULES:
+        is_wanted = only is None or rule.label in only
+        can_match = is_suspect or rule.label == "SECRET"
+        if is_wanted and can_match:
+            for match in rule.pattern.finditer(folded):
+                if rule.holds(match[0]):
+                    yield _Finding(match.start(), match.end(), rule.label)
