@@ -35,11 +35,10 @@ def run(
     from app.platform.terminal.files import read_input
 
     with redirect_stdout(sys.stderr):  # A script may print as it is loaded.
-        values, found = read_input(input), _find(agent)
-    print_output(
-        run_agent(found, values, workspace=workspace, artifacts=artifacts, yes=yes, trace=trace, as_json=as_json),
-        as_json=as_json,
-    )
+        values = read_input(input)
+        found = _find(agent)
+    output = run_agent(found, values, workspace=workspace, artifacts=artifacts, yes=yes, trace=trace, as_json=as_json)
+    print_output(output, as_json=as_json)
 
 
 @commands.command()
@@ -47,17 +46,14 @@ def check(
     path: Annotated[Path, typer.Argument(help="An agent file, a project, a skill, or a folder of them.")],
 ) -> None:
     """Load agent files and skills, and report what is wrong with them. Scripts are imported, but no agent is run."""
-    from graphs.catalog import agent_files
     from graphs.core.errors import AyumiError
     from graphs.skills.agent import SkillAgent
-    from graphs.skills.manifest import find_manifests, manifest_in
-    from graphs.teams.files.project import FILE_NAMES
 
-    folder = path if path.is_dir() else path.parent if path.name in FILE_NAMES and path.exists() else None
-    files = [*(() if manifest_in(folder) else agent_files(folder)), *find_manifests(folder)] if folder else [path]
+    files, agents_folder = _files_to_check(path)
     if not files:
         raise AyumiError("not_found", f"{path} holds no agent files or skills.")
-    known, failed = catalog(None if folder is None or manifest_in(folder) else folder), False
+    known = catalog(agents_folder)
+    failed = False
     for file in files:
         try:
             agent = known.load(file)
@@ -65,8 +61,9 @@ def check(
             typer.echo(f"error: {error}", err=True)
             failed = True
             continue
-        for problem in agent.manifest.problems() if isinstance(agent, SkillAgent) else ():
-            typer.echo(f"warning: {file}: {problem}", err=True)
+        if isinstance(agent, SkillAgent):
+            for problem in agent.manifest.problems():
+                typer.echo(f"warning: {file}: {problem}", err=True)
         typer.echo(f"ok: {file} ({agent.name})")
     raise typer.Exit(2 if failed else 0)
 
@@ -75,10 +72,13 @@ def check(
 def agents(as_json: AsJson = False) -> None:
     """List the built-in agents and those in AYUMI_AGENTS_DIR and AYUMI_SKILLS_DIR."""
     known = catalog()
-    listed = [{"name": agent.name, "description": agent.description} for agent in known.loadable(known)]
-    width = max(len(agent["name"]) for agent in listed)
-    lines = (f"{agent['name']:{width}}  {' '.join(agent['description'].split())}".rstrip() for agent in listed)
-    typer.echo(to_json(listed) if as_json else "\n".join(lines))
+    listed = list(known.loadable(known))
+    if as_json:
+        typer.echo(to_json([{"name": agent.name, "description": agent.description} for agent in listed]))
+        return
+    width = max(len(agent.name) for agent in listed)
+    for agent in listed:
+        typer.echo(f"{agent.name:{width}}  {' '.join(agent.description.split())}".rstrip())
 
 
 @commands.command()
@@ -91,7 +91,24 @@ def graph(agent: FileOrName) -> None:
     typer.echo(mermaid(found.graph or TeamAgent([found]).graph))
 
 
+def _files_to_check(path: Path) -> tuple[list[Path], Path | None]:
+    """The files, and the folder whose agents they may name."""
+    from graphs.catalog import agent_files
+    from graphs.skills.manifest import find_manifests, manifest_in
+    from graphs.teams.files.project import FILE_NAMES
+
+    is_project_file = path.name in FILE_NAMES and path.exists()
+    if not (path.is_dir() or is_project_file):
+        return [path], None
+    folder = path if path.is_dir() else path.parent
+    if manifest_in(folder):
+        return [*find_manifests(folder)], None
+    return [*agent_files(folder), *find_manifests(folder)], folder
+
+
 def _find(name: str) -> "Agent":
     known = catalog()
-    is_path = name not in known and (Path(name).exists() or Path(name).suffix)
-    return known.load(Path(name)) if is_path else known.named(name)
+    path = Path(name)
+    if name not in known and (path.exists() or path.suffix):
+        return known.load(path)
+    return known.named(name)

@@ -12,11 +12,13 @@ from rich.text import Text
 from graphs.core.scope import Json
 
 _ITEM = re.compile(r"\[\d+\]$")
+_COUNTS_TO_PRINT = (1, 10, 100, 1_000, 10_000, 100_000)
 
 
 class Progress:
     def __init__(self, *, quiet: bool) -> None:
-        self.console, self._quiet = Console(stderr=True), quiet
+        self.console = Console(stderr=True)
+        self._quiet = quiet
         self._members: dict[tuple[str, ...], Counter[str]] = {}
         self._live: Live | None = None
 
@@ -41,10 +43,11 @@ class Progress:
         if self._quiet:
             return
         # All the items of an iteration count towards one line.
-        path, what = tuple(_ITEM.sub("[]", part) for part in event["progress"]["path"]), event["progress"]["event"]
+        path = tuple(_ITEM.sub("[]", part) for part in event["progress"]["path"])
+        what = event["progress"]["event"]
         counts = self._members.setdefault(path, Counter())
         counts[what] += 1
-        if not self._live and what != "agentFailed" and counts[what] in (1, 10, 100, 1_000, 10_000, 100_000):
+        if not self._live and what != "agentFailed" and counts[what] in _COUNTS_TO_PRINT:
             state = "started" if what == "agentStarted" else "done"
             times = f" x{counts[what]}" if counts[what] > 1 else ""
             self.console.out(f"{state}: {' > '.join(path)}{times}", highlight=False)
@@ -56,7 +59,14 @@ class Progress:
 
 
 def _line(path: tuple[str, ...], counts: Counter[str]) -> Text:
-    started, done = counts["agentStarted"], counts["agentSucceed"]
-    mark, style = ("✗", "red") if counts["agentFailed"] else ("✓", "green") if done == started else ("…", "yellow")
+    started = counts["agentStarted"]
+    done = counts["agentSucceed"]
+    if counts["agentFailed"]:
+        mark = ("✗", "red")
+    elif done == started:
+        mark = ("✓", "green")
+    else:
+        mark = ("…", "yellow")
     indent = "  " * sum(not part.endswith("[]") for part in path[:-1])
-    return Text.assemble(indent, (mark, style), f" {path[-1]}", (f"  {done} done" if started > 1 else "", "dim"))
+    tally = f"  {done} done" if started > 1 else ""
+    return Text.assemble(indent, mark, f" {path[-1]}", (tally, "dim"))

@@ -19,6 +19,8 @@ from graphs.self_analysis.schemas import CARDS, Step
 
 _USAGE = "/skip とばす　/reopen 1〜6 前のステップを直す　/help 相談窓口　/quit 中断"
 _RESEND = "Enter だけを押すと、同じ答えを送り直します。"
+_KEPT_AFTER = ("model", "unavailable", "conflict")
+"""The kinds of failure that are not the answer's fault."""
 
 with suppress(ImportError):
     import readline  # noqa: F401 - without it, Backspace cuts a Japanese character in half
@@ -40,19 +42,25 @@ async def converse(coach: Coach, session_id: str | None, mode: Mode | None) -> N
 
 async def _talk(coach: Coach, session: Session, console: Console) -> None:
     _show(console, session)
-    unsent, revisiting = "", session.current_step is None
-    while (session.current_step or revisiting) and (text := _read()) != "/quit":
+    unsent = ""
+    is_revisiting = session.current_step is None
+    while session.current_step or is_revisiting:
+        text = _read() or unsent
+        if text == "/quit":
+            break
         if text == "/help":
             console.print(helplines(coach.deps))
-        elif text := text or unsent:
+        elif text:
             try:
                 with console.status("考えています…"):
-                    session, unsent, revisiting = await _act(coach, session, text), "", False
-                _show(console, session)
+                    session = await _act(coach, session, text)
             except AyumiError as error:
-                unsent = text if error.kind in ("model", "unavailable", "conflict") else ""
-                may_pass = not isinstance(error, ModelFaultError) or error.may_pass
-                console.print(f"{error.message}\n{_RESEND}" if unsent and may_pass else error.message, style="red")
+                unsent = text if error.kind in _KEPT_AFTER else ""
+                _show_failure(console, error)
+            else:
+                unsent = ""
+                is_revisiting = False
+                _show(console, session)
     if session.current_step is None:
         console.print(Markdown(markdown(session)), soft_wrap=False)
 
@@ -76,11 +84,17 @@ async def _act(coach: Coach, session: Session, text: str) -> Session:
     return (await coach.answer(session.id, text)).session
 
 
+def _show_failure(console: Console, error: AyumiError) -> None:
+    may_pass = error.may_pass if isinstance(error, ModelFaultError) else error.kind in _KEPT_AFTER
+    console.print(f"{error.message}\n{_RESEND}" if may_pass else error.message, style="red")
+
+
 def _show(console: Console, session: Session) -> None:
     reply = session.messages[-1]
     step = Step(reply["step"]) if "step" in reply else None
     # A worksheet's card only repeats what was just typed, so it is shown once, when it is finished.
-    if step and step in session.steps and (session.mode == "interview" or step != session.current_step):
+    is_worth_showing = session.mode == "interview" or step != session.current_step
+    if step and step in session.steps and is_worth_showing:
         console.print(Panel(Markdown(card_markdown(section(session, step)))), soft_wrap=False)
     if session.current_step:
         current = Step(session.current_step)

@@ -22,10 +22,12 @@ def doctor() -> None:
 
     configure_logs("ERROR")  # The probes provoke warnings, which the findings put better.
     findings = asyncio.run(_report())
-    if settings := {name: value for finding in findings for name, value in finding.settings.items()}:
+    settings = {name: value for finding in findings for name, value in finding.settings.items()}
+    if settings:
         typer.echo("\nSettings for this server:")
         typer.echo("\n".join(f"{name}={value}" for name, value in settings.items()))
-    if subjects := dict.fromkeys(finding.subject for finding in findings if finding.verdict == "mend"):
+    subjects = dict.fromkeys(finding.subject for finding in findings if finding.verdict == "mend")
+    if subjects:
         typer.echo(f"\nTo mend: {', '.join(subjects)}.")
         raise typer.Exit(1)
     typer.echo("\nNothing needs mending.")

@@ -33,7 +33,8 @@ class _TooLongError(Exception):
 
 async def measure_context(model: BaseChatModel, most: int) -> Context:
     """From the top down, since a server refuses at once what it would take minutes to read."""
-    base, more = await _tokens_read(model, turns=0), await _tokens_read(model, turns=2)
+    base = await _tokens_read(model, turns=0)
+    more = await _tokens_read(model, turns=2)
     counts = more > base
     each = (more - base) / 2 if counts else _TOKENS_IN_A_TURN
     size = most
@@ -59,7 +60,8 @@ async def _tokens_read(model: BaseChatModel, turns: int) -> int:
         reply = await model.ainvoke(messages)
     except Exception as error:  # noqa: BLE001 - a provider may raise anything
         found = explained(error, with_tools=False)
-        if turns > 2 and (found.fault == "overflow" or isinstance(found, RequestRejectedError)):
+        is_refused = found.fault == "overflow" or isinstance(found, RequestRejectedError)
+        if is_refused and turns > 2:
             body = getattr(error, "body", None)
             raise _TooLongError(body.get("n_ctx") if isinstance(body, dict) else None) from None  # llama.cpp's.
         raise found from None

@@ -40,10 +40,11 @@ async def check_model(settings: Settings) -> AsyncIterator[Finding]:
     checks = {"Reply": _reply, "Context": _context, "Schemas": _schemas, "Tools": _tools, "Coach": _coach}
     for subject, check in checks.items():
         try:
-            yield (finding := await check(settings, named_model(model_name(settings), settings)))
+            finding = await check(settings, named_model(model_name(settings), settings))
         except ModelFaultError as error:
             yield Finding("mend", subject, error.remedy, _for_timeout(settings) if error.fault == "timeout" else {})
             return
+        yield finding
         # Each check runs under what those before it found, so that one fault is reported once.
         found = {name.removeprefix("AYUMI_").lower(): value for name, value in finding.settings.items()}
         settings = settings.model_copy(update=found)
@@ -123,8 +124,9 @@ def _limited(context: Context, settings: Settings) -> Finding:
     wanted: dict[str, str | int] = {"AYUMI_MODEL_CONTEXT": context.tokens}
     if (settings.model_max_tokens or 0) > context.tokens // 2:
         wanted["AYUMI_MODEL_MAX_TOKENS"] = reply_room(context.tokens)
-    matters = context.drops_silently or settings.model_context or context.tokens < COMFORTABLE
-    if context.tokens < COACH_NEEDS or (matters and settings.model_context != context.tokens):
+    must_be_declared = context.drops_silently or bool(settings.model_context) or context.tokens < COMFORTABLE
+    is_misdeclared = must_be_declared and settings.model_context != context.tokens
+    if is_misdeclared or context.tokens < COACH_NEEDS:
         return Finding("mend", "Context", text, wanted)
     return Finding("warning" if context.tokens < COMFORTABLE else "ok", "Context", text, wanted)
 

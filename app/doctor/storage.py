@@ -6,6 +6,7 @@ import tempfile
 from sqlalchemy import text
 
 from app.doctor.findings import Finding
+from app.platform.database.engine import Database
 from app.platform.database.opening import open_database
 from app.platform.settings import Settings
 from graphs.core.errors import AyumiError
@@ -32,10 +33,14 @@ def check_folder(settings: Settings) -> Finding:
 async def check_database(settings: Settings) -> Finding:
     try:
         async with open_database(settings) as database:
-            if database.is_sqlite and (await database.execute(text("PRAGMA quick_check(1)"))).scalar() != "ok":
+            if database.is_sqlite and await _ask(database, "PRAGMA quick_check(1)") != "ok":
                 return Finding("mend", "Database", f"{database.name} is damaged. Restore it from a backup.")
-            if not database.is_sqlite and (await database.execute(text("SHOW server_encoding"))).scalar() != "UTF8":
+            if not database.is_sqlite and await _ask(database, "SHOW server_encoding") != "UTF8":
                 return Finding("mend", "Database", "It cannot store every character. Restore it into one in UTF8.")
     except AyumiError as error:
         return Finding("mend", "Database", error.message)
     return Finding("ok", "Database", f"{database.name} answers, and its tables are up to date.")
+
+
+async def _ask(database: Database, statement: str) -> object:
+    return (await database.execute(text(statement))).scalar()

@@ -4,6 +4,8 @@ from collections import Counter, deque
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import date
+from itertools import islice
+from typing import TypedDict
 
 import prompts
 from graphs.core.deps import Deps
@@ -24,20 +26,49 @@ Script = Mapping[str, Sequence[str]]
 _SERVER_FAULTS = ("rejected", "key", "unknown_model", "quota", "unreachable", "failed", "unreadable")
 
 
-async def score_coach(deps: Deps, *, students: int | None, steps: int | None, progress: Callable[[str], None]) -> Json:
+class Score(TypedDict):
+    steps: int
+    completed: int
+    turns: int
+    first_try: int
+    inventions: int
+    faults: dict[str, int]
+    calls: int
+    input_tokens: int
+    output_tokens: int
+    seconds: float
+
+
+class WrittenCard(TypedDict):
+    chat: Json
+    suggestions: list[str]
+
+
+class CoachScores(TypedDict):
+    students: dict[str, Score]
+    total: Score
+    cards: dict[str, dict[str, WrittenCard]]
+    """By student, and then by step."""
+
+
+async def score_coach(
+    deps: Deps, *, students: int | None, steps: int | None, progress: Callable[[str], None]
+) -> CoachScores:
     """The scores of each of the first `students` in their first `steps`, and the total."""
-    data, graph, visits = prompts.table("evaluation/students.yaml"), build_graph(), list[_Visit]()
+    data = prompts.table("evaluation/students.yaml")
+    graph = build_graph()
     today: date = data["today"]
-    for name, answers in [*data["students"].items()][:students]:
-        visit = _Visit(name, dict([*answers.items()][:steps]), data["nothing_more"], progress)
+    visits = []
+    for name, answers in islice(data["students"].items(), students):
+        visit = _Visit(name, dict(islice(answers.items(), steps)), data["nothing_more"], progress)
         own = replace(deps, sessions=MemorySessions(), today=lambda: today, on_trace=visit.turns.append)
         await visit.run(Coach(graph, own))
         visits.append(visit)
-    return {
-        "students": {visit.name: _score(visit) for visit in visits},
-        "total": _score(*visits),
-        "cards": {visit.name: visit.cards for visit in visits},
-    }
+    return CoachScores(
+        students={visit.name: _score(visit) for visit in visits},
+        total=_score(*visits),
+        cards={visit.name: visit.cards for visit in visits},
+    )
 
 
 @dataclass
@@ -50,7 +81,7 @@ class _Visit:
     faults: list[str | None] = field(default_factory=list)
     """What went wrong in each turn, if anything."""
     completed: int = 0
-    cards: Json = field(default_factory=dict)
+    cards: dict[str, WrittenCard] = field(default_factory=dict)
 
     async def run(self, coach: Coach) -> None:
         session = await coach.start("interview")
@@ -61,7 +92,9 @@ class _Visit:
                 session = await coach.skip(session.id, step)
         cards = {step: session.steps[step] for step in self.script if step in session.steps}
         self.completed = sum(card["complete"] for card in cards.values())
-        self.cards = {step: {key: card[key] for key in ("chat", "suggestions")} for step, card in cards.items()}
+        self.cards = {
+            step: WrittenCard(chat=card["chat"], suggestions=card["suggestions"]) for step, card in cards.items()
+        }
 
     async def _tell(self, coach: Coach, session: Session, step: Step) -> Session:
         answers = deque([*self.script[step], *[self.nothing_more] * SPARE_TURNS])
@@ -86,20 +119,22 @@ class _Visit:
         self.faults.append(error.fault)
 
 
-def _score(*visits: _Visit) -> Json:
+def _score(*visits: _Visit) -> Score:
     turns = [turn for visit in visits for turn in visit.turns]
-    calls = [*_every(turns)]
-    return {
-        "steps": sum(len(visit.script) for visit in visits),
-        "completed": sum(visit.completed for visit in visits),
-        "turns": len(turns),
-        **{key: sum(call.get("details", {}).get(key, 0) for call in calls) for key in ("first_try", "inventions")},
-        "faults": dict(Counter(fault for visit in visits for fault in visit.faults if fault)),
-        "calls": sum(call["kind"] == "model" for call in calls),
-        "input_tokens": sum(turn["input_tokens"] for turn in turns),
-        "output_tokens": sum(turn["output_tokens"] for turn in turns),
-        "seconds": round(sum(turn["seconds"] for turn in turns), 2),
-    }
+    calls = list(_every(turns))
+    details = [call.get("details", {}) for call in calls]
+    return Score(
+        steps=sum(len(visit.script) for visit in visits),
+        completed=sum(visit.completed for visit in visits),
+        turns=len(turns),
+        first_try=sum(counts.get("first_try", 0) for counts in details),
+        inventions=sum(counts.get("inventions", 0) for counts in details),
+        faults=dict(Counter(fault for visit in visits for fault in visit.faults if fault)),
+        calls=sum(call["kind"] == "model" for call in calls),
+        input_tokens=sum(turn["input_tokens"] for turn in turns),
+        output_tokens=sum(turn["output_tokens"] for turn in turns),
+        seconds=round(sum(turn["seconds"] for turn in turns), 2),
+    )
 
 
 def _every(calls: Sequence[Call]) -> Iterator[Call]:

@@ -2,14 +2,23 @@
 
 from functools import partial
 from pathlib import Path
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, TypedDict
 
 import typer
 
 from app.platform.terminal.options import AsJson, to_json
 from app.platform.terminal.starting import catalog
 
+if TYPE_CHECKING:
+    from app.evaluation.coaching import CoachScores
+    from app.evaluation.routing import RoutingScore
+
 commands = typer.Typer()
+
+
+class _Report(TypedDict, total=False):
+    routing: "RoutingScore"
+    coach: "CoachScores"
 
 
 @commands.command("eval")
@@ -23,6 +32,7 @@ def evaluate(
     import asyncio
 
     from app.evaluation.coaching import score_coach
+    from app.evaluation.display import show_coach, show_routing
     from app.evaluation.routing import score_routing
     from app.platform.models import configured_model
     from app.platform.settings import read_settings
@@ -30,8 +40,9 @@ def evaluate(
     from graphs.core.deps import Deps
 
     configure_logs()
-    settings, report = read_settings(), {}
+    settings = read_settings()
     deps = Deps(model=configured_model(settings), planning=settings.planning)
+    report: _Report = {}
     if routing:  # First, so that a bad file is found before any tokens are spent.
         report["routing"] = asyncio.run(score_routing(routing, catalog()))
     if deps.model or not routing:
@@ -42,40 +53,6 @@ def evaluate(
         typer.echo(to_json(report))
         return
     if "coach" in report:
-        _show_coach(report["coach"]["students"] | {"total": report["coach"]["total"]})
+        show_coach(report["coach"])
     if "routing" in report:
-        _show_routing(report["routing"])
-
-
-def _show_coach(scores: dict[str, Any]) -> None:
-    from rich import box
-    from rich.console import Console
-    from rich.table import Column, Table
-
-    columns = [_cells(score) for score in scores.values()]
-    table = Table("", *(Column(name, justify="right") for name in scores), box=box.SIMPLE_HEAD, pad_edge=False)
-    for measure in columns[-1]:
-        table.add_row(measure, *(cells.get(measure, "0") for cells in columns))
-    Console().print(table)
-
-
-def _cells(score: dict[str, Any]) -> dict[str, str]:
-    return {
-        "Steps completed": f"{score['completed']}/{score['steps']}",
-        "Rubric passed at first try": f"{score['first_try']}/{score['turns']}",
-        "Invented facts caught": str(score["inventions"]),
-        "Model faults": str(sum(score["faults"].values())),
-        **{f"  {fault}": str(count) for fault, count in score["faults"].items()},
-        "Model calls": str(score["calls"]),
-        "Tokens in": f"{score['input_tokens']:,}",
-        "Tokens out": f"{score['output_tokens']:,}",
-        "Seconds": f"{score['seconds']:.1f}",
-    }
-
-
-def _show_routing(score: dict[str, Any]) -> None:
-    for kind in ("requests", "plans"):
-        if count := score[kind]["of"]:
-            typer.echo(f"Routing: {score[kind]['right']}/{count} {kind} right ({score[kind]['right'] / count:.0%})")
-    for miss in score["misses"]:
-        typer.echo(f"  line {miss['line']}: expected {' → '.join(miss['expected'])}, got {' → '.join(miss['chosen'])}")
+        show_routing(report["routing"])

@@ -1,6 +1,7 @@
 """The router's decisions against a labelled file."""
 
 from pathlib import Path
+from typing import TypedDict
 
 from pydantic import BaseModel, ValidationError
 
@@ -19,26 +20,48 @@ class _Labels(BaseModel):
     agents: list[str] = []
 
 
-async def score_routing(file: Path, catalog: Catalog) -> Json:
+class Tally(TypedDict):
+    right: int
+    of: int
+
+
+class Miss(TypedDict):
+    line: int
+    expected: list[str]
+    chosen: list[str]
+
+
+class RoutingScore(TypedDict):
+    requests: Tally
+    plans: Tally
+    misses: list[Miss]
+
+
+async def score_routing(file: Path, catalog: Catalog) -> RoutingScore:
     """How many single requests and plans were routed as labelled, and the lines that were not."""
-    score: Json = {"requests": {"right": 0, "of": 0}, "plans": {"right": 0, "of": 0}, "misses": []}
+    requests = Tally(right=0, of=0)
+    plans = Tally(right=0, of=0)
+    misses = []
     for number, row in read_rows(file):
         try:
-            accepted, decision = _accepted(row, catalog), await catalog.router.route(row["text"])
+            accepted = _accepted(row, catalog)
+            decision = await catalog.router.route(row["text"])
         except AyumiError as error:
             raise AyumiError(error.kind, f"{file}:{number}: {error.message}") from None
         if "agents" in row:
-            tally, chosen = score["plans"], [step["agent"] for step in decision["plan"]] or [NONE]
+            tally = plans
+            chosen = [step["agent"] or NONE for step in decision["plan"]] or [NONE]
         else:
-            tally, chosen = score["requests"], [decision["agent"] or NONE]
+            tally = requests
+            chosen = [decision["agent"] or NONE]
         tally["of"] += 1
         if chosen in accepted:
             tally["right"] += 1
         else:
-            score["misses"].append({"line": number, "expected": accepted[0], "chosen": chosen})
-    if not score["requests"]["of"] + score["plans"]["of"]:
+            misses.append(Miss(line=number, expected=accepted[0], chosen=chosen))
+    if requests["of"] + plans["of"] == 0:
         raise AyumiError("input_schema", f"{file} has no requests.")
-    return score
+    return RoutingScore(requests=requests, plans=plans, misses=misses)
 
 
 def _accepted(row: Json, catalog: Catalog) -> list[list[str]]:
@@ -50,6 +73,7 @@ def _accepted(row: Json, catalog: Catalog) -> list[list[str]]:
     if ("agent" in row) == ("agents" in row):
         raise AyumiError("input_schema", _LABELS)
     accepted = [labels.agents] if labels.agents else [[name or NONE] for name in (labels.agent, *labels.also_ok)]
-    if unknown := {name for names in accepted for name in names} - {NONE, *catalog}:
+    unknown = {name for names in accepted for name in names} - {NONE, *catalog}
+    if unknown:
         raise AyumiError("not_found", f"There is no agent named {min(unknown)!r}. See `ayumi agents`.")
     return accepted

@@ -47,7 +47,9 @@ def provider_of(settings: Settings) -> str:
     name = model_name(settings)
     if settings.openai_base_url:
         return f"{urlsplit(settings.openai_base_url).hostname} の {name}"
-    provider, _, model = name.partition(":") if _names_provider(name) else ("OpenAI", "", name)
+    if not _names_provider(name):
+        return f"OpenAI の {name}"
+    provider, _, model = name.partition(":")
     return f"{provider} の {model}"
 
 
@@ -59,7 +61,8 @@ def named_model(name: str, settings: Settings, *, retries: int = MAX_RETRIES) ->
     name = name.removeprefix("openai:")
     is_native = _names_provider(name) and not settings.openai_base_url
     model = _native(name, settings, retries) if is_native else _over_openai_protocol(name, settings, retries)
-    if own_server(settings) or name == model_name(settings).removeprefix("openai:"):
+    is_the_configured_one = name == model_name(settings).removeprefix("openai:")
+    if own_server(settings) or is_the_configured_one:
         declare(
             model,
             tools=settings.model_tools,
@@ -95,7 +98,8 @@ def _over_openai_protocol(name: str, settings: Settings, retries: int) -> BaseCh
     if not (settings.openai_api_key or settings.openai_base_url):
         raise AyumiError("config", f"The model {name} needs OPENAI_API_KEY, or OPENAI_BASE_URL for your own server.")
     # Given no address, the SDK would read OPENAI_BASE_URL itself, and take an empty one for an address.
-    address, _, query = (settings.openai_base_url or os.environ.get("OPENAI_API_BASE") or OPENAI_URL).partition("?")
+    url = settings.openai_base_url or os.environ.get("OPENAI_API_BASE") or OPENAI_URL
+    address, _, query = url.partition("?")
     model = OpenAIChat(
         model=name,
         api_key=settings.openai_api_key or SecretStr("none"),
@@ -108,7 +112,8 @@ def _over_openai_protocol(name: str, settings: Settings, retries: int) -> BaseCh
     )
     at_openai = not own_server(settings)
     reasons = at_openai and abilities_of(model).efforts != () and not name.startswith("ft:")
-    model.use_responses_api = settings.model_api == "responses" if settings.model_api else reasons
+    usual_api = "responses" if reasons else "chat"
+    model.use_responses_api = (settings.model_api or usual_api) == "responses"
     usual = MAX_TOKENS_WITH_REASONING if reasons else MAX_TOKENS
     # vLLM refuses a request whose longest reply would not fit beside its prompt.
     within_context = min(usual, reply_room(settings.model_context)) if settings.model_context else usual

@@ -28,6 +28,9 @@ def _key(key: SecretStr) -> SecretStr:
     return SecretStr(written)
 
 
+_Origin = Annotated[str, Field(pattern=r"^https?://[^/\s]+/?$"), AfterValidator(lambda url: url.rstrip("/").lower())]
+
+
 class Settings(BaseSettings):
     model_config = SettingsConfigDict(
         env_prefix="AYUMI_", env_ignore_empty=True, str_strip_whitespace=True, frozen=True
@@ -71,10 +74,7 @@ class Settings(BaseSettings):
     run_max_steps: int = Field(default=1_000_000, gt=0)
     run_max_tokens: int = Field(default=2_000_000, gt=0)
     run_days: float = Field(default=30, gt=0, le=36_500)
-    public_url: (
-        Annotated[str, Field(pattern=r"^https?://[^/\s]+/?$"), AfterValidator(lambda url: url.rstrip("/").lower())]
-        | None
-    ) = None
+    public_url: _Origin | None = None
     allow_keyless: bool = False
     allowed_hosts: str = ""
 

@@ -32,9 +32,8 @@ class Upkeep:
     async def beat(self, alive_for: float) -> None:
         async with self.runs.database.transaction() as connection:
             expires = self.runs.database.now() + alive_for
-            if not (
-                await connection.execute(update(Worker).filter_by(id=self.worker).values(expires=expires))
-            ).rowcount:
+            renewed = await connection.execute(update(Worker).filter_by(id=self.worker).values(expires=expires))
+            if not renewed.rowcount:
                 await connection.execute(insert(Worker).values(id=self.worker, expires=expires))
 
     async def held(self) -> set[tuple[str, int]]:
@@ -48,12 +47,13 @@ class Upkeep:
         others = await self.runs.database.execute(
             select(Worker.id, Worker.expires < self.runs.database.now()).where(Worker.id != self.worker)
         )
-        if not (dead := [id for id, expired in others if expired or self._has_exited(id)]):
+        dead = [id for id, expired in others if expired or self._has_exited(id)]
+        if not dead:
             return
-        theirs = Run.status == "running", Run.worker.in_(dead)
+        theirs = (Run.status == "running") & Run.worker.in_(dead)
         fatal = AyumiError("skill_failed", f"{MAX_DEATHS} workers died while running it. Check its use of memory.")
-        await self.runs.change(*theirs, Run.deaths + 1 >= MAX_DEATHS, **failure(fatal))
-        await self.runs.change(*theirs, status="queued", died=True)
+        await self.runs.change(theirs, Run.deaths + 1 >= MAX_DEATHS, **failure(fatal))
+        await self.runs.change(theirs, status="queued", died=True)
         await DBOS.recover_workflows_async(dead)  # What it had dequeued and not yet claimed; the rest are outdated.
         # The row stays for a while, since a frozen worker may wake and dequeue once more before it dies.
         long_dead = Worker.expires < self.runs.database.now() - self.settings.worker_timeout
@@ -62,7 +62,8 @@ class Upkeep:
     async def clean_up(self) -> None:
         """Delete the checkpoints that no worker has, and the runs that are past keeping."""
         now = datetime.now(UTC)
-        settled, old = now - timedelta(seconds=self.settings.worker_timeout), now - timedelta(self.settings.run_days)
+        settled = now - timedelta(seconds=self.settings.worker_timeout)
+        old = now - timedelta(days=self.settings.run_days)
         query = select(Run.tenant, Run.id).where(Run.checkpointed, Run.finished_at < settled).limit(BATCH)
         ended = (await self.runs.database.execute(query)).all()
         for tenant, id in ended:
@@ -80,10 +81,11 @@ class Upkeep:
     def _has_exited(self, worker: str) -> bool:
         """Workers on SQLite share a machine, where a restart need not wait for the time-out."""
         host, pid, _ = worker.rsplit(":", 2)
+        if not self.runs.database.is_sqlite or host != socket.gethostname():
+            return False
         try:
             with suppress(PermissionError):
-                if self.runs.database.is_sqlite and host == socket.gethostname():
-                    os.kill(int(pid), 0)
+                os.kill(int(pid), 0)
         except ProcessLookupError:
             return True
         return False

@@ -6,23 +6,20 @@ import math
 import os
 import secrets
 import socket
-import threading
 import time
-from collections.abc import AsyncIterator, Awaitable, Callable
+from collections.abc import AsyncIterator, Awaitable, Callable, Coroutine
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import asynccontextmanager, suppress
-from contextvars import Context
 from dataclasses import replace
 from datetime import UTC, datetime
 from typing import Any
 
-from dbos import DBOS, DBOSConfig
 from langgraph.checkpoint.base import BaseCheckpointSaver
 
 from app.platform.settings import Settings
-from app.runs import queue
 from app.runs.checkpointer import open_checkpointer, persistently
 from app.runs.execution import Execution, failure
+from app.runs.listening import start_listening, stop_listening
 from app.runs.records import ENDED, ClaimedRun
 from app.runs.store import Runs
 from app.runs.upkeep import Upkeep
@@ -34,15 +31,13 @@ from graphs.core.scope import Json
 from graphs.teams.checkpoints import thread_id
 
 WATCH_SECONDS = 0.25
-POLL_SECONDS = 0.2
-"""How soon a worker notices a run that another process has queued. Each poll costs a few milliseconds."""
 
 log = logging.getLogger("ayumi")
 
 
 @asynccontextmanager
 async def working(settings: Settings, runs: Runs, deps: Deps, catalog: Catalog) -> AsyncIterator[None]:
-    """Take runs until the block ends, then drain. DBOS allows one worker a process."""
+    """Take runs until the block ends, then drain."""
     catalog["self-analysis"]  # Slow to import, and the heartbeat would stop meanwhile.
     await runs.queue.open()
     async with open_checkpointer(runs.database) as saver:
@@ -67,46 +62,24 @@ class _Worker:
     ) -> None:
         self.id = f"{socket.gethostname()}:{os.getpid()}:{secrets.token_hex(4)}"
         self.upkeep = Upkeep(runs, saver, settings, self.id)
-        self._settings, self._runs, self._catalog, self._saver = settings, runs, catalog, saver
+        self._settings = settings
+        self._runs = runs
+        self._catalog = catalog
+        self._saver = saver
         self._deps = replace(deps, checkpointer=saver, gate=self._gate)
         self._attempts: dict[tuple[str, int], asyncio.Task[Json]] = {}
-        self._lease = self._steady_since = 0.0
+        self._lease = 0.0
+        """Until when the others take this worker to be alive."""
+        self._steady_since = 0.0
+        """When its lease was last renewed after a lapse."""
         self._draining = False
 
     async def launch(self) -> None:
-        config = DBOSConfig(
-            name=queue.NAME,
-            system_database_url=self._runs.queue.storage.url,
-            system_database_engine=self._runs.queue.storage.engine,
-            use_listen_notify=False,  # A pooler does not carry LISTEN, and queues are polled in any case.
-            application_version=queue.VERSION,
-            executor_id=self.id,
-            run_migrations=False,
-            sys_db_pool_size=5,
-            db_engine_kwargs={"pool_pre_ping": True},
-            log_level="WARNING",
-        )
-        DBOS(config=config)
-        dbos_log = logging.getLogger("dbos")
-        dbos_log.handlers, dbos_log.propagate = [], True
-
-        @DBOS.workflow(name=queue.WORKFLOW, max_recovery_attempts=None)
-        async def run(id: str, generation: int) -> None:
-            # Outside DBOS's context, in which it would refuse to queue the run again.
-            await asyncio.create_task(self._execute(id, generation), context=Context())
-
-        DBOS.launch()
-        room = self._settings.worker_concurrency
-        queues: dict[str, Json] = {
-            queue.RUNS: {"worker_concurrency": room, "polling_interval_sec": POLL_SECONDS},
-            queue.LANES: {"worker_concurrency": room, "partition_concurrency": 1, "polling_interval_sec": POLL_SECONDS},
-            queue.SUSPECTS: {"worker_concurrency": 1, "polling_interval_sec": 1},
-        }
-        for name, options in queues.items():
-            await DBOS.register_queue_async(name, **options)
+        concurrency = self._settings.worker_concurrency
+        await start_listening(self._runs.queue.storage, self._execute, worker=self.id, concurrency=concurrency)
         self._runs.queue.has_worker = True
 
-    def chores(self) -> list[Any]:
+    def chores(self) -> list[Coroutine[Any, Any, None]]:
         timeout = self._settings.worker_timeout
         return [
             _every(timeout / 5, self.renew),
@@ -116,37 +89,40 @@ class _Worker:
         ]
 
     async def renew(self) -> None:
-        asked, lapsed = time.time(), time.time() > self._lease
+        asked = time.time()
+        has_lapsed = 0 < self._lease < asked
         await self.upkeep.beat(self._settings.worker_timeout)
-        if lapsed and self._lease:
+        if has_lapsed:
             await self._drop_lost_runs()
             self._steady_since = asked
         self._lease = asked + self._settings.worker_timeout
 
     async def drain(self) -> None:
         """Take no more runs, give those in hand time to end, and hand back the rest."""
-        self._draining, self._runs.queue.has_worker = True, False
+        self._draining = True
+        self._runs.queue.has_worker = False
         seconds = self._settings.drain_seconds
         patience = math.ceil(seconds) + 5 if self._attempts else 0
-        # Not in the loop's own pool, which DBOS has replaced with one that it is about to shut down.
-        stopping = threading.Thread(target=DBOS.destroy, kwargs={"workflow_completion_timeout_sec": patience})
-        stopping.start()
+        stopping = stop_listening(patience)
         deadline = time.monotonic() + seconds
         while stopping.is_alive():
-            for attempt in self._attempts.values() if time.monotonic() > deadline else ():
-                attempt.cancel()
+            if time.monotonic() > deadline:
+                for attempt in self._attempts.values():
+                    attempt.cancel()
             await asyncio.sleep(0.05)
         asyncio.get_running_loop().set_default_executor(ThreadPoolExecutor())
 
     async def _execute(self, id: str, generation: int) -> None:
         request_id.set(id)
         await self._gate()
-        if (id, generation) in self._attempts or not (
-            run := await persistently(self._runs.claim, id, generation, self.id)
-        ):
+        if (id, generation) in self._attempts:
+            return
+        run = await persistently(self._runs.claim, id, generation, self.id)
+        if run is None:
             return
         execution = Execution(self._runs, run, self._deps)
-        attempt = self._attempts[id, generation] = asyncio.create_task(self._outcome(execution, run))
+        attempt = asyncio.create_task(self._outcome(execution, run))
+        self._attempts[id, generation] = attempt
         try:
             await asyncio.wait([attempt])
             # If it was cancelled or taken over, handing it back changes nothing.
@@ -177,13 +153,15 @@ class _Worker:
             await asyncio.sleep(WATCH_SECONDS)
 
     async def _drop_lost_runs(self) -> None:
-        if attempts := dict(self._attempts):
+        attempts = dict(self._attempts)
+        if attempts:
             for lost in attempts.keys() - await self.upkeep.held():
                 attempts[lost].cancel()
 
     async def _take_over(self) -> None:
         # After an outage everyone's heartbeat is stale. The others get the time to renew theirs.
-        if not self._draining and self._steady_since + self._settings.worker_timeout / 2 < time.time() < self._lease:
+        is_steady = self._steady_since + self._settings.worker_timeout / 2 < time.time() < self._lease
+        if is_steady and not self._draining:
             await self.upkeep.take_over()
 
     async def _clean_up(self) -> None:

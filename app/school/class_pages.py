@@ -16,8 +16,9 @@ from app.school.classes import Classes
 from app.school.dependencies import LoginsOfRequest, OwnClass, OwnClasses, pages
 from app.school.progress import Standing, standings
 from app.school.records import Group
-from app.school.roster import MAX_FILE_BYTES, Entry, read_roster
+from app.school.roster import Entry, read_roster
 from app.school.slips import qr_code, slips_for
+from app.school.spreadsheets import MAX_FILE_BYTES
 from graphs.core.errors import AyumiError
 from graphs.self_analysis.graph import Mode
 

@@ -9,22 +9,26 @@ from graphs.core.text import one_width
 
 def matched(present: Sequence[Entry], entries: Sequence[Entry]) -> list[int | None]:
     """For each entry, its place among those present, if any. A whole roster may have been numbered afresh."""
-    known, listed = _by_name(present), _by_name(entries)
+    known = _by_name(present)
+    listed = _by_name(entries)
     names = listed.keys() - {""}
     is_whole = len(names) > 1 and sum(len(known[name]) for name in names) > len(present) / 2
-    found: list[int | None] = [None] * len(entries)
+    found: dict[int, int] = {}
     for name, indexes in listed.items():
         places = known[name]
         may_be_renumbered = is_whole and name in names
         # Namesakes who are all still there keep their order, though one may now have the other's number.
-        for index in () if may_be_renumbered and len(places) == len(indexes) else [*indexes]:
-            if same := [place for place in places if present[place].number == entries[index].number]:
-                found[index] = same[0]
-                places.remove(same[0])
-                indexes.remove(index)
-        for index, place in zip(indexes, places if may_be_renumbered else (), strict=False):
-            found[index] = place
-    return found
+        keep_their_order = may_be_renumbered and len(places) == len(indexes)
+        if not keep_their_order:
+            for index in indexes:
+                same_number = [place for place in places if present[place].number == entries[index].number]
+                if same_number:
+                    found[index] = same_number[0]
+                    places.remove(same_number[0])
+        if may_be_renumbered:
+            unmatched = [index for index in indexes if index not in found]
+            found.update(zip(unmatched, places, strict=False))
+    return [found.get(index) for index in range(len(entries))]
 
 
 def _by_name(entries: Sequence[Entry]) -> defaultdict[str, list[int]]:

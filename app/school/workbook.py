@@ -19,26 +19,30 @@ _COLUMNS = {"番号": 7, "名前": 16, "いまのステップ": 14, "最後に�
 
 def class_workbook(standings: Sequence[Standing]) -> bytes:
     """Distress flags are left out: a spreadsheet gets passed around."""
-    book, columns = Workbook(), _COLUMNS | {"先生のコメント": 40}
+    widths = _COLUMNS | {"先生のコメント": 40}
+    book = Workbook()
     sheet = book.worksheets[0]
-    sheet.title, sheet.freeze_panes = "自己分析", "C2"
-    for row, texts in enumerate([[*columns], *map(_row, standings)], 1):
+    sheet.title = "自己分析"
+    sheet.freeze_panes = "C2"
+    for row, texts in enumerate([list(widths), *map(_row, standings)], 1):
         for column, text in enumerate(texts, 1):
             cell = sheet.cell(row, column, text[:MAX_CELL_LENGTH])
             # The type keeps it text when the file is opened, and the other two when the cell is edited.
-            cell.data_type, cell.quotePrefix, cell.number_format = "s", True, "@" if len(text) < 255 else "General"
-            cell.alignment, cell.font = (
-                Alignment(wrap_text=True, vertical="top"),
-                Font(name="游ゴシック", bold=row == 1),
-            )
-    for column, width in enumerate(columns.values(), 1):
+            cell.data_type = "s"
+            cell.quotePrefix = True
+            cell.number_format = "@" if len(text) < 255 else "General"
+            cell.alignment = Alignment(wrap_text=True, vertical="top")
+            cell.font = Font(name="游ゴシック", bold=row == 1)
+    for column, width in enumerate(widths.values(), 1):
         sheet.column_dimensions[get_column_letter(column)].width = width
-    book.save(file := io.BytesIO())
+    file = io.BytesIO()
+    book.save(file)
     return file.getvalue()
 
 
 def _row(standing: Standing) -> list[str]:
-    student, when = standing.student, standing.last_active
+    student = standing.student
+    when = standing.last_active
     cards = [*map(_card, standing.sections)] or [""] * len(CARDS)
     return [
         student.number,

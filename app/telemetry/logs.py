@@ -14,8 +14,9 @@ request_id: ContextVar[str | None] = ContextVar("request_id", default=None)
 class JsonFormatter(logging.Formatter):
     def format(self, record: logging.LogRecord) -> str:
         said = {"message": record.getMessage(), "request_id": request_id.get(), **getattr(record, "fields", {})}
-        if record.exc_info and record.exc_info[0]:
-            said |= {"error": record.exc_info[0].__name__, "traceback": traceback.format_tb(record.exc_info[2])}
+        error_type, _, frames = record.exc_info or (None, None, None)
+        if error_type:
+            said |= {"error": error_type.__name__, "traceback": traceback.format_tb(frames)}
         time = datetime.fromtimestamp(record.created, UTC).isoformat(timespec="milliseconds")
         masked = {key: mask_all(value, key) for key, value in said.items() if value is not None}
         return json.dumps({"time": time, "level": record.levelname.lower(), "logger": record.name} | masked)

@@ -20,7 +20,8 @@ class Exporter:
         self._provider.add_span_processor(BatchSpanProcessor(OTLPSpanExporter(), max_queue_size=4 * MAX_SPANS))
 
     def export(self, root: Call) -> None:
-        tracer, parents = self._provider.get_tracer("ayumi"), dict[int | None, Context]({None: Context()})
+        tracer = self._provider.get_tracer("ayumi")
+        parents: dict[int | None, Context] = {None: Context()}
         for span in to_spans(root, content=True):
             kind = SpanKind.CLIENT if span["name"].startswith("chat ") else SpanKind.INTERNAL
             started = int(span["started"] * 1e9)

@@ -46,7 +46,8 @@ class Span(TypedDict):
 
 def to_spans(root: Call, *, content: bool) -> list[Span]:
     """Parents come before their children. Of a very large run, the deepest calls are left out."""
-    spans, waiting = list[Span](), deque[tuple[Call, int | None]]([(root, None)])
+    spans: list[Span] = []
+    waiting: deque[tuple[Call, int | None]] = deque([(root, None)])
     while waiting and len(spans) < MAX_SPANS:
         call, parent = waiting.popleft()
         details = call.get("details", {})

@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from app.platform.models import configured_model
+from app.platform.models import DEFAULT_MODEL, configured_model
 from app.platform.settings import Settings
 from app.platform.terminal.files import read_transcript
 from graphs.core import AyumiError
@@ -110,7 +110,7 @@ def test_a_failure_is_one_line_with_its_remedy(arguments, env, status, remedy):
 @pytest.mark.parametrize(
     ("env", "name"),
     [
-        ({"OPENAI_API_KEY": "key"}, "gpt-4o"),
+        ({"OPENAI_API_KEY": "key"}, DEFAULT_MODEL),
         ({"OPENAI_API_KEY": "key", "AYUMI_MODEL": "openai:gpt-5"}, "gpt-5"),
         ({"OPENAI_BASE_URL": "http://127.0.0.1:11434/v1", "AYUMI_MODEL": "qwen3:8b"}, "qwen3:8b"),
         ({"OPENAI_API_KEY": "", "AYUMI_MODEL": ""}, None),

@@ -46,7 +46,8 @@ async def migrating(database: Database) -> AsyncIterator[None]:
     while True:
         async with database.transaction() as connection:
             await connection.exec_driver_sql("SET TRANSACTION ISOLATION LEVEL READ COMMITTED")
-            if (await connection.exec_driver_sql(f"SELECT pg_try_advisory_xact_lock({_LIBRARIES_LOCK})")).scalar():
+            locked = await connection.exec_driver_sql(f"SELECT pg_try_advisory_xact_lock({_LIBRARIES_LOCK})")
+            if locked.scalar():
                 # Coming last, this also ends the snapshot of the statement above.
                 await connection.exec_driver_sql(_NO_IDLE_LIMIT)
                 yield

@@ -44,8 +44,8 @@ def postgres_url(address: str) -> URL:
     parameters = _DEFAULTS | {name: _decode(parts[name]) for name in ("user", "password", "dbname") if parts.get(name)}
     query = _read_query(parts.get("query", ""))
     parameters |= _hosts_and_ports(_decode(parts.get("hosts", "")), query.pop("host", []), query.pop("port", []))
-    if modes := query.pop("sslmode", []):
-        parameters["sslmode"] = _strictest(modes)
+    if "sslmode" in query:
+        parameters["sslmode"] = _strictest(query.pop("sslmode"))
     parameters |= {name: values[-1] for name, values in query.items()}
     parameters |= _system_roots(parameters)
     user = parameters.pop("user", None)

@@ -68,7 +68,7 @@ def kind_asked(text: str) -> str | None:
             continue
         if _NAMING.search(sentence):
             kinds.append("title")
-        elif (order := _ORDER.search(sentence)) and not _NO_ORDER.search(sentence, 0, order.end()):
+        elif _is_order(sentence):
             kinds += [noun.lastgroup for noun in _KIND.finditer(sentence)]
     return _foremost(kinds)
 
@@ -110,6 +110,11 @@ def around_transcript(text: str) -> str | None:
 
 def quotes_the_coach(text: str) -> bool:
     return bool(markers_in(text)) or any(question in text for question in _fixed_questions())
+
+
+def _is_order(sentence: str) -> bool:
+    order = _ORDER.search(sentence)
+    return order is not None and not _NO_ORDER.search(sentence, 0, order.end())
 
 
 def _foremost(kinds: list[str | None]) -> str | None:

@@ -65,9 +65,10 @@ class Conversation:
             return await self._continue(session, bookmark)
         except AyumiError as error:
             newer = await self._load(bookmark) if error.kind == "conflict" else None
-            if newer and (reply := self._unstored_reply(newer, bookmark)):
-                return reply
-            raise
+            reply = self._unstored_reply(newer, bookmark) if newer else None
+            if reply is None:
+                raise
+            return reply
 
     async def _begin(self, note: str = "") -> str:
         if self._is_coach and self.history.needs_attachment:
@@ -81,7 +82,7 @@ class Conversation:
                 return await self._begin(fixed_text("gone"))
         elif not self._is_coach:
             output = await self._run(self._input(), self.deps)
-            has_restarted = bookmark.is_latest and _coached_session(output)
+            has_restarted = bookmark.is_latest and _coached_session(output) is not None
             return await self._written(output, fixed_text("gone") if has_restarted else "")
         session = await self._coach.start()
         if self.history.shows_distress:
@@ -147,7 +148,8 @@ class Conversation:
     async def _written(self, output: Json, note: str = "") -> str:
         text = _text_of(output)
         notes = paragraphs(note, self.history.attachment_note)
-        if not (session_id := _coached_session(output)):
+        session_id = _coached_session(output)
+        if session_id is None:
             return paragraphs(text, notes)
         session = await self._coach.get(session_id)
         return reply_at(session, place_of(session, text), text=text, note=notes)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, Self
+from typing import Any, Self, TypedDict
 
 from pydantic import BaseModel
 
@@ -35,6 +35,11 @@ class ChatMessage(BaseModel):
         """Its images, audio and files, which no agent reads."""
         parts = self.content if isinstance(self.content, list) else []
         return [part for part in parts if not _is_text(part)]
+
+
+class EarlierMessage(TypedDict):
+    role: str
+    content: str
 
 
 @dataclass(frozen=True)
@@ -86,18 +91,19 @@ class History:
         """A message that is a JSON object is the input of an agent that takes more than a message."""
         text = self.text
         with suppress(ValueError, RecursionError):
-            if isinstance(fields := json.loads(text), dict):
+            fields = json.loads(text)
+            if isinstance(fields, dict):
                 return fields
         return {}
 
-    def recent(self) -> list[Json]:
+    def recent(self) -> list[EarlierMessage]:
         """An agent's `history`. A marker stays out of it: the id that it holds opens a student's session."""
         recent = []
         for message in self.earlier[-EARLIER_MESSAGES:]:
             content = bounded(unmarked(message.text), EARLIER_LENGTH)
             if message.attachments:
                 content = f"{content}\n{fixed_text('attachment_left_out')}".lstrip()
-            recent.append({"role": message.role, "content": content})
+            recent.append(EarlierMessage(role=message.role, content=content))
         return recent
 
 
