@@ -109,6 +109,7 @@ def _files_to_check(path: Path) -> tuple[list[Path], Path | None]:
 def _find(name: str) -> "Agent":
     known = catalog()
     path = Path(name)
-    if name not in known and (path.exists() or path.suffix):
+    looks_like_file = name not in known and (path.exists() or path.suffix)
+    if looks_like_file:
         return known.load(path)
     return known.named(name)

@@ -47,7 +47,8 @@ class Progress:
         what = event["progress"]["event"]
         counts = self._members.setdefault(path, Counter())
         counts[what] += 1
-        if not self._live and what != "agentFailed" and counts[what] in _COUNTS_TO_PRINT:
+        is_worth_a_line = what != "agentFailed" and counts[what] in _COUNTS_TO_PRINT
+        if is_worth_a_line and not self._live:
             state = "started" if what == "agentStarted" else "done"
             times = f" x{counts[what]}" if counts[what] > 1 else ""
             self.console.out(f"{state}: {' > '.join(path)}{times}", highlight=False)

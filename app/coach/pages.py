@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from typing import Annotated, Any
+from typing import Annotated, TypedDict
 from urllib.parse import quote
 
 from fastapi import APIRouter, Form, Request, Response
@@ -79,8 +79,15 @@ async def chat(
     if caller.student and not await deps.sessions.load(caller.tenant, id):
         return _notice(request, settings, caller.student.mode if deps.model else "worksheet")
     session = await coach.get(id)
-    shown: dict[str, Any] = {"session": session, "sections": outline(session), "comment": cover.comment}
-    return pages.show(request, "chat.html", mode=session.mode, **shown, **_paths(request))
+    return pages.show(
+        request,
+        "chat.html",
+        mode=session.mode,
+        session=session,
+        sections=outline(session),
+        comment=cover.comment,
+        **_paths(request),
+    )
 
 
 @router.get("/s/{session_id}/edit/{step}")
@@ -102,6 +109,11 @@ def _notice(request: Request, settings: Settings, mode: str) -> Response:
     return pages.show(request, "start.html", mode=mode, titles=titles, provider=provider_of(settings))
 
 
-def _paths(request: Request) -> dict[str, Any]:
+class _Paths(TypedDict):
+    home: str
+    api: str
+
+
+def _paths(request: Request) -> _Paths:
     id = quote(request.path_params["session_id"], safe="")
-    return {"home": f"/s/{id}", "api": f"/v1/sessions/{id}"}
+    return _Paths(home=f"/s/{id}", api=f"/v1/sessions/{id}")

@@ -34,7 +34,8 @@ async def check_model(settings: Settings) -> AsyncIterator[Finding]:
         remedy = "For interviews and model agents, set OPENAI_API_KEY, or OPENAI_BASE_URL and AYUMI_MODEL."
         yield Finding("ok", "Model", f"None is set, so the coach is a worksheet. {remedy}")
         return
-    if not own_server(settings) and (model.profile or {}).get("status") == "deprecated":
+    is_deprecated = (model.profile or {}).get("status") == "deprecated"
+    if is_deprecated and not own_server(settings):
         yield Finding("mend", "Model", f"{model_name(settings)} is being retired. Change AYUMI_MODEL.")
     yield Finding("ok", "Model", f"Trying {model_name(settings)} at {_address(settings)}.")
     checks = {"Reply": _reply, "Context": _context, "Schemas": _schemas, "Tools": _tools, "Coach": _coach}
@@ -97,7 +98,8 @@ async def _schemas(settings: Settings, model: BaseChatModel) -> Finding:
 
 async def _context(settings: Settings, model: BaseChatModel) -> Finding:
     declared = abilities_of(model).context
-    if declared and not own_server(settings) and not settings.model_context:
+    is_from_provider = not own_server(settings) and not settings.model_context
+    if declared and is_from_provider:
         return Finding("ok", "Context", f"{declared:,} tokens, by the provider's own account.")
     brief = named_model(model_name(settings), settings.model_copy(update={"model_max_tokens": 16}), retries=0)
     try:

@@ -62,7 +62,8 @@ async def try_schema(settings: Settings, place: Literal["native", "prompt"]) -> 
     """The question does not mention JSON, so only the schema can bring it."""
     exchange = _exchange(settings, {"model_schema": place}, schema=_SCHEMA)
     trial, messages = await _try(ToolLoop(), "What is the capital of Japan?", exchange)
-    if "not_json" in exchange.flaws and trial.outcome == "works" and place == "native":
+    has_answered_in_prose = trial.outcome == "works" and "not_json" in exchange.flaws
+    if has_answered_in_prose and place == "native":
         return Trial("ignored")
     if exchange.flaws and place == "native":
         return Trial("fails", "The reply was not the JSON asked for.")
@@ -80,7 +81,8 @@ async def _try(loop: ToolLoop, question: str, exchange: Exchange) -> tuple[Trial
             raise
         is_the_reply = isinstance(error, UnusableReplyError | StoppedReplyError)
         return Trial("fails", error.remedy if is_the_reply else _REJECTED), []
-    if exchange.schema and any(call["kind"] == "model" and call["error"] for call in calls):
+    has_failed_once = any(call["kind"] == "model" and call["error"] for call in calls)
+    if exchange.schema and has_failed_once:
         return Trial("fails", _REJECTED), []  # The loop has gone on in a plainer form.
     return Trial("works"), state["messages"]
 

@@ -14,7 +14,8 @@ from graphs.core.errors import AyumiError
 
 def _api_address(url: str) -> str:
     parts = urlsplit(url)
-    if parts.scheme not in ("http", "https") or not parts.hostname or parts.port == 0:
+    is_web_address = parts.scheme in ("http", "https") and parts.hostname and parts.port != 0
+    if not is_web_address:
         raise ValueError("write it like http://127.0.0.1:11434/v1, with no quotation marks")
     if parts.path.rstrip("/").endswith(("/chat/completions", "/responses")):
         raise ValueError("leave out the final /chat/completions or /responses")

@@ -76,13 +76,14 @@ def _entries(table: Table) -> list[Entry]:
     first_title = head[min(_columns(head).values())]
     starts = [place for place, title in enumerate(head) if title == first_title]
     blocks = [slice(start, end) for start, end in pairwise([0, *starts[1:], MAX_COLUMNS])]
-    return [entry for block in blocks for entry in _under_headings(_columns(head[block]), [row[block] for row in body])]
+    entries = []
+    for block in blocks:
+        entries += _under_headings(_columns(head[block]), [row[block] for row in body])
+    return entries
 
 
 def _under_headings(columns: dict[str, int], rows: Table) -> list[Entry]:
-    records = [
-        {role: row[place] for role, place in columns.items() if place < len(row)} for row in rows if not _columns(row)
-    ]
+    records = [_by_role(row, columns) for row in rows if not _columns(row)]
     records = [record for record in records if not _is_remark(record.get("number", ""))]
     several_groups = len({record.get("group") for record in records} - {"", None}) > 1
     entries = [_entry(record, several_groups) for record in records]
@@ -91,6 +92,10 @@ def _under_headings(columns: dict[str, int], rows: Table) -> list[Entry]:
         entries = [entry for entry in entries if entry.number or not _READING.fullmatch(entry.name)]
     # A form has numbered rows to spare.
     return [entry for entry in entries if entry.name] or [entry for entry in entries if entry.number]
+
+
+def _by_role(row: list[str], columns: dict[str, int]) -> dict[str, str]:
+    return {role: row[place] for role, place in columns.items() if place < len(row)}
 
 
 def _columns(row: list[str]) -> dict[str, int]:

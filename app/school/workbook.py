@@ -55,9 +55,9 @@ def _row(standing: Standing) -> list[str]:
 
 
 def _card(section: Section) -> str:
-    groups = (
-        "\n".join(f"{row.label}：{'／'.join(value.marked for value in row.values)}" for row in group if row.values)
-        for group in section.groups
-    )
+    groups = []
+    for group in section.groups:
+        lines = [f"{row.label}：{'／'.join(value.marked for value in row.values)}" for row in group if row.values]
+        groups.append("\n".join(lines))
     status = "" if section.status == "complete" else f"【{section.status_text}】"
     return "\n\n".join(filter(None, (status, *groups)))

@@ -39,7 +39,8 @@ class Access:
             check_host(request, self.settings)
 
         student = await self._student(request)
-        if student and (_STUDENTS.fullmatch(path) or _OPEN.fullmatch(path)):
+        is_open_to_students = _STUDENTS.fullmatch(path) or _OPEN.fullmatch(path)
+        if student and is_open_to_students:
             return Caller(student.tenant, student=student)
         if _STUDENTS.fullmatch(path):
             raise UserFacingError("unauthorized", "サインアウトしています。コードを入れ直すと、続きから再開できます。")

@@ -49,7 +49,8 @@ def _working(parts: Parts) -> AbstractAsyncContextManager[None]:
 
 
 async def _refuse_if_open_to_all(parts: Parts, host: str) -> None:
-    if is_loopback(host) or parts.settings.allow_keyless or await Keys(parts.database).are_required():
+    is_trusted_network = is_loopback(host) or parts.settings.allow_keyless
+    if is_trusted_network or await Keys(parts.database).are_required():
         return
     remedy = "Run `ayumi keys create TENANT` first, or set AYUMI_ALLOW_KEYLESS=1 on a network that you trust."
     raise AyumiError("config", f"Anyone who can reach {host} could use the service without a key. {remedy}")

@@ -95,7 +95,9 @@ def _read_query(query: str) -> dict[str, list[str]]:
         name = _SYNONYMS.get(written, written)
         # A + is itself, as in libpq, except where a form encoder will have put it for a space.
         value = _decode(value.replace("+", " ") if name == "options" else value)
-        if name in _FOR_OTHER_CLIENTS or (name, value) == ("schema", "public") or not value:
+        is_default_schema = name == "schema" and value == "public"
+        is_needless = name in _FOR_OTHER_CLIENTS or is_default_schema
+        if is_needless or not value:
             continue
         if name == "schema":
             raise _refusal("has the parameter schema. Remove it, and run ALTER ROLE ... SET search_path instead.")
@@ -144,7 +146,8 @@ def _system_roots(parameters: dict[str, str]) -> dict[str, str]:
     roots = parameters.get("sslrootcert") or os.environ.get("PGSSLROOTCERT")
     mode = parameters.get("sslmode") or os.environ.get("PGSSLMODE")
     has_own_roots = roots or os.path.exists(os.path.expanduser("~/.postgresql/root.crt"))  # noqa: PTH110, PTH111
-    if roots != "system" and (has_own_roots or mode != "verify-full"):
+    lacks_roots = mode == "verify-full" and not has_own_roots
+    if roots != "system" and not lacks_roots:
         return {}
     if mode not in (None, "verify-full"):  # Anyone can get a certificate for some name from a public authority.
         raise _refusal("has sslrootcert=system, which needs sslmode=verify-full.")

@@ -33,7 +33,8 @@ def check_host(request: HTTPConnection, settings: Settings) -> None:
     is_listed = name in allowed or name == urlsplit(settings.public_url or "").hostname
     # Another site can point neither an address nor a name under .internal, which public DNS lacks, at us.
     is_fixed = name == _DOCKER_HOST or _address(name) is not None
-    if is_loopback(name) or is_listed or (settings.allow_keyless and is_fixed):
+    is_trusted = is_loopback(name) or is_listed or (settings.allow_keyless and is_fixed)
+    if is_trusted:
         return
     remedy = f"Use localhost, add {name} to AYUMI_ALLOWED_HOSTS, or make a key with `ayumi keys create`."
     raise AyumiError("forbidden", f"This Host is not served without a key. {remedy}")

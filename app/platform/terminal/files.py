@@ -62,8 +62,10 @@ def read_rows(path: Path) -> Iterator[tuple[int, Json]]:
 
 def save_artifacts(files: dict[str, bytes], folder: Path) -> list[Path]:
     """Write a run's files, in a numbered folder inside `folder` if they would replace others."""
-    places = (folder / str(number) if number > 1 else folder for number in count(1))
-    free = next(place for place in places if not any((place / name).exists() for name in files))
+    free = folder
+    numbers = count(2)
+    while any((free / name).exists() for name in files):
+        free = folder / str(next(numbers))
     try:
         if files:
             write_files(files, free)

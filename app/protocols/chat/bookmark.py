@@ -42,7 +42,8 @@ class Bookmark:
         words = clean(text)
         for place, message in enumerate(session.messages):
             answers_it = place == following or self._is_answered_by(message)
-            if message["role"] == "user" and answers_it and message["content"] == words:
+            is_same_text = message["role"] == "user" and message["content"] == words
+            if answers_it and is_same_text:
                 return place + 1
         return None
 
@@ -94,7 +95,8 @@ class BookmarkedSessions:
 
     async def commit(self, tenant: str, session: Session, change: Change) -> bool:
         is_pause = any(message.get("paused") for message in change.messages)
-        if session.id != self.bookmark.marker.session_id or is_pause or self._has_answered:
+        is_first_answer = session.id == self.bookmark.marker.session_id and not self._has_answered
+        if is_pause or not is_first_answer:
             return await self.store.commit(tenant, session, change)
         self._has_answered = self.bookmark.is_current(session) and await self.store.commit(tenant, session, change)
         return self._has_answered

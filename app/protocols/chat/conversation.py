@@ -189,5 +189,6 @@ def _text_of(output: Json) -> str:
 
 def _coached_session(output: Json) -> str | None:
     """The id of the session, if the coach had a part in the output. In a plan, its keys carry their step's prefix."""
-    prefixes = (key.removesuffix("current_step") for key in output if key.endswith("current_step"))
-    return next(filter(None, (output.get(f"{prefix}session_id") for prefix in prefixes)), None)
+    prefixes = [key.removesuffix("current_step") for key in output if key.endswith("current_step")]
+    ids = [output.get(f"{prefix}session_id") for prefix in prefixes]
+    return next(filter(None, ids), None)

@@ -77,7 +77,8 @@ def find_chore(messages: Sequence[ChatMessage], response_format: object) -> Chor
         return None
     keys = schema_keys or example_keys(instructions)
     kind = _kind_of(keys) or kind_asked(instructions) or kind_named(instructions)
-    if kind and not keys and "json" in f"{instructions}{response_format}".lower():
+    wants_any_json = not keys and "json" in f"{instructions}{response_format}".lower()
+    if kind and wants_any_json:
         keys = {kind: kind in _LISTS}
     is_about_coach = quotes_the_coach(text) or any(markers_in(message.text) for message in history.messages)
     return Chore(kind=kind, keys=keys, text=text, is_about_coach=is_about_coach)
@@ -107,7 +108,8 @@ def _lone_task(system: str, text: str, schema_keys: Keys) -> str | None:
     if around is not None:
         has_shape = _kind_of(schema_keys or example_keys(around)) is not None
         kind = kind_named(around) if quotes_the_coach(text) else kind_asked(around)
-        return around if markers or has_shape or kind else None
+        is_task = markers or has_shape or kind
+        return around if is_task else None
     ends = f"{text[:OPENING_LENGTH]}\n{text[OPENING_LENGTH:][-OPENING_LENGTH:]}"
     has_example = _kind_of(example_keys(ends)) is not None
     is_ordered = kind_asked(ends) is not None and names_the_chat(ends)

@@ -53,7 +53,8 @@ async def complete(
     first_piece = await answering.next_piece()
     if answering.task.cancelled():
         return Response(status_code=CLIENT_LEFT)
-    if first_piece is None and (error := answering.task.exception()):
+    error = answering.task.exception() if first_piece is None else None
+    if error:
         leaving.cancel()
         raise error  # Nothing has been sent, so the failure can have its own status.
     if body.stream:
