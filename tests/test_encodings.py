@@ -7,8 +7,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from graphs.core import AyumiError, Deps
+from graphs.core import AyumiError, AyumiWarning, Deps
 from graphs.core.decoding import decode
+from graphs.teams import load_agent
 from graphs.tools.builtin import builtin_tools
 
 ENCODINGS = ["utf-8", "utf-8-sig", "cp932", "euc_jp", "utf-16"]
@@ -128,6 +129,7 @@ def test_an_edit_keeps_each_line_end_and_each_of_two_codes(write, before, old, n
     ("data", "reason"),
     [
         ("old パン屋を継ぐ".encode("euc_jp"), "euc_jp, which cannot hold '🥐'"),
+        ("old パン屋を継ぐ".encode("cp932"), "cp932, which cannot hold '🥐'"),
         ("old 適性検査".encode("euc_jp"), "in doubt"),
         ("old→→".encode("cp932"), "in doubt"),
         ("old パン屋を継ぐ".encode("euc_jp") + b"\x8f\xa2\xb7", "codes that an edit would change"),
@@ -138,3 +140,40 @@ def test_an_edit_that_would_damage_the_file_is_refused_with_the_reason(write, da
     with pytest.raises(AyumiError, match=reason):
         use("edit_file", file.parent, path="a.txt", old="old", new="🥐")
     assert file.read_bytes() == data
+
+
+def test_a_yen_sign_does_not_become_a_backslash(write):
+    data = 'print("old") # パン屋を継ぐ'.encode("euc_jp")
+    file = write({"a.py": data})
+    with pytest.raises(AyumiError, match="cannot hold '¥'"):
+        use("edit_file", file.parent, path="a.py", old="old", new="¥100")
+    assert file.read_bytes() == data
+
+
+def test_a_rename_keeps_each_files_encoding_or_changes_no_file(write):
+    source = 'print("合計を計算します。", total)\r\ntotal = 1\n'
+    files = {encoding: write({f"{encoding}.py": source.encode(encoding)}) for encoding in ENCODINGS}
+    folder = files["utf-8"].parent
+    with pytest.raises(AyumiError, match="cannot hold '한'"):
+        use("rename_symbol", folder, name="total", new_name="한")
+    use("rename_symbol", folder, name="total", new_name="合計")
+    for encoding, file in files.items():
+        assert file.read_bytes() == source.replace("total", "合計").encode(encoding)
+
+
+@pytest.mark.parametrize("encoding", ENCODINGS)
+async def test_an_agent_file_and_its_python_script_are_read(write, encoding):
+    files = {
+        "a.yaml": "type: team\r\ndescription: あいさつをします。\r\nskills: [b.py]\r\n",
+        "b.py": "def run(input):\r\n    return {'message': 'よくできました。'}\r\n",
+    }
+    agent = load_agent(write({name: text.encode(encoding) for name, text in files.items()}))
+    assert agent.description == "あいさつをします。"
+    assert await agent.ainvoke({}) == {"message": "よくできました。"}
+
+
+async def test_javascript_that_node_would_garble_loads_with_a_warning(write):
+    file = write({"a.js": "// 点数を返します。\nexport default () => ({ n: 1 });".encode("cp932")})
+    with pytest.warns(AyumiWarning, match=r"a\.js.* Save it in UTF-8"):
+        agent = load_agent(file)
+    assert await agent.ainvoke({}) == {"n": 1}

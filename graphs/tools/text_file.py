@@ -100,8 +100,9 @@ class TextFile:
         return codes
 
     def _encode(self, character: str) -> bytes:
-        try:
-            return character.encode(self.encoding)
-        except UnicodeEncodeError:
+        code = character.encode(self.encoding, errors="ignore")
+        turns_into_ascii = len(code) == 1 and code.isascii() and not character.isascii()  # In EUC-JP, ¥ would be \.
+        if not code or turns_into_ascii:
             problem = f"{self.path.name} is in {self.encoding}, which cannot hold {character!r}."
-            raise AyumiError("input_schema", f"{problem} Write it in another way.") from None
+            raise AyumiError("input_schema", f"{problem} Write it in another way.")
+        return code

@@ -101,6 +101,7 @@ class Workspace:
 
 
 def _ignore_rules(folder: Path) -> GitIgnoreSpec:
+    """Read as git reads them, with no guess at the encoding: one odd comment must not cost all the rules."""
     files = filter(os.path.isfile, (folder / ".git/info/exclude", folder / ".gitignore"))
     lines = [line for file in files for line in file.read_text("utf-8-sig", "replace").splitlines()]
     return GitIgnoreSpec.from_lines(filter(_is_pattern, lines))

@@ -108,9 +108,16 @@ class Builder:
     def supervisor(self, lead: spec.SupervisorSpec, place: Place, options: AgentOptions) -> Agent:
         members = self._skills(lead, place)
         texts = instructions(lead.instructions, place / "instructions")
-        model: Json = {"model": self.model.name, "model_settings": dict(self.model.settings)}
         with place.blamed():
-            return Supervisor(members, texts, max_calls=lead.max_calls, max_tokens=lead.max_tokens, **model, **options)
+            return Supervisor(
+                members,
+                texts,
+                max_calls=lead.max_calls,
+                max_tokens=lead.max_tokens,
+                model=self.model.name,
+                model_settings=dict(self.model.settings),
+                **options,
+            )
 
     def transform(self, transform: spec.TransformSpec, place: Place, options: AgentOptions) -> Agent:
         with (place / "jsonata").blamed():
@@ -156,6 +163,7 @@ def _definition(file: Path, named_at: Place) -> tuple[Any, Place]:
         options = {"type": "ai"} | spec.options_of(data, place)
         return {"skills": options.pop("tools", None)} | options, place
     if file.suffix.lower() in JAVASCRIPT:
+        scripts.warn_unless_utf_8(file)
         exported = scripts.describe_javascript(scripts.Source(url=scripts.module_url(file)), Place(file))
         return {"type": "function"} | exported, Place(file)
     if file.suffix.lower() == ".py":

@@ -92,6 +92,16 @@ def module_url(file: Path) -> str:
     return f"{file.resolve().as_uri()}?{file.stat().st_mtime_ns}{'&esm' if is_module else ''}"
 
 
+def warn_unless_utf_8(file: Path) -> None:
+    """Only a warning, since a script runs well if nothing but its comments are garbled."""
+    try:
+        file.read_text(encoding="utf-8")
+    except UnicodeDecodeError:
+        Place(file).warn("Node reads only UTF-8, and will garble the text in this script. Save it in UTF-8.")
+    except OSError as error:
+        raise Place(file).error(f"The script cannot be read: {error.strerror}.") from None
+
+
 def describe_javascript(source: Source, place: Place) -> Any:
     """What a script exports, as an agent definition."""
     with place.blamed():

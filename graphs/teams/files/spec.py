@@ -152,7 +152,8 @@ S = TypeVar("S", bound=Spec)
 def options_of(data: Any, place: Place) -> Json:
     """A mapping with its keys in snake_case. A null option is an unset one."""
     if not isinstance(data, dict):
-        raise place.error(f"Expected options as `key: value` lines, but found {type(data).__name__}.")
+        found = "nothing" if data is None else type(data).__name__
+        raise place.error(f"Expected options as `key: value` lines, but found {found}.")
     options = {}
     for key, value in data.items():
         if value is not None:
