@@ -9,6 +9,7 @@ from graphs.core.errors import UserFacingError
 from graphs.core.text import clean, one_width
 
 MAX_STUDENTS = 300
+MAX_COVER_LINES = 3
 MAX_NAME_LENGTH = 50
 
 _HEADINGS = {
@@ -52,16 +53,21 @@ def check_class_size(students: int) -> None:
 
 
 def read_roster(data: bytes) -> list[Entry]:
-    """From the first sheet that has anyone on it."""
-    entries = next(filter(None, map(_entries, read_tables(data))), None)
-    if not entries:
+    """From the first sheet that has anyone on it, passing over a cover sheet."""
+    sheets = [entries for entries in map(_entries, read_tables(data)) if entries]
+    if not sheets:
         raise UserFacingError("input_schema", "生徒が見つかりませんでした。1行に1人ずつ、番号か名前を入れてください。")
+    entries = next((sheet for sheet in sheets if not _may_be_a_cover(sheet)), sheets[0])
     check_class_size(len(entries))
     for entry in entries:
         if len(entry.name + entry.number) > MAX_NAME_LENGTH:
             message = f"「{entry.name[:10]}…」は名前として長すぎます。{MAX_NAME_LENGTH}字以内にしてください。"
             raise UserFacingError("input_schema", message)
     return entries
+
+
+def _may_be_a_cover(entries: list[Entry]) -> bool:
+    return len(entries) <= MAX_COVER_LINES and not any(entry.number for entry in entries)
 
 
 def _entries(table: Table) -> list[Entry]:

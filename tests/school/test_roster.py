@@ -61,6 +61,22 @@ def test_an_excel_file():
 
 
 @pytest.mark.parametrize(
+    ("first", "expected"),
+    [
+        (["校務システムから出力", "取扱注意"], ["山田 花"]),
+        (["あおい", "はると", "ゆい", "そうた"], ["あおい", "はると", "ゆい", "そうた"]),
+    ],
+)
+def test_a_cover_sheet_is_passed_over_but_a_list_of_names_is_not(first, expected):
+    book = openpyxl.Workbook()
+    for line in first:
+        book.active.append([line])
+    book.create_sheet("名簿").append([1, "山田 花"])
+    book.save(file := io.BytesIO())
+    assert [entry.name for entry in read_roster(file.getvalue())] == expected
+
+
+@pytest.mark.parametrize(
     ("data", "message"),
     [
         (b"", "見つかりません"),
