@@ -50,6 +50,12 @@ def test_keys(tmp_path):
     assert listed["revoked_at"]
 
 
+def test_the_defaults_of_a_key():
+    printed("keys", "create", "school")
+    [listed] = as_json("keys", "list")
+    assert [listed[name] for name in ("rate", "max_runs", "workspace")] == [6000, 100, None]
+
+
 def test_teachers():
     assert "/signin/" in printed("teachers", "add", "担任", "--tenant", "school")
     assert printed("teachers", "list").split() == ["school", "担任"]

@@ -4,6 +4,7 @@ import importlib
 import inspect
 
 import pytest
+from langchain.tools import tool
 from langgraph.checkpoint.memory import InMemorySaver
 from langgraph.graph import START, StateGraph
 
@@ -208,6 +209,28 @@ async def test_the_coach_is_an_orchestrator_and_an_agent(model, tmp_path):
     assert "future" in state["messages"][-1]["chat"]
     assert (model.requests[0]["model"], (tmp_path / "own.db").exists()) == ("other", True)
     assert set(await SelfAnalysisAgent().ainvoke({"message": "家のパン屋を継ぐ"})) == replies.COACH_OUTPUT
+
+
+async def test_the_orchestrator_takes_a_chat_model(model, deps):
+    model.script(reply("なぜですか？"))
+    coach = SelfAnalysisOrchestrator(model=deps.model)
+    state = await coach.run([{"role": "user", "content": "家のパン屋を継ぐ"}], "s1")
+    assert state["messages"][-1]["content"] == "なぜですか？"
+
+
+async def test_a_model_agent_takes_a_langchain_tool(model, deps):
+    asked = []
+
+    @tool
+    def stock(item: str) -> int:
+        """How many of an item are on the shelf."""
+        asked.append(item)
+        return 12
+
+    model.script(calls_tool("stock", item="あんパン"), Says("12個です"))
+    clerk = ModelAgent("You work at a bakery.", input_key="message", skills=[stock])
+    assert await clerk.ainvoke({"message": "ありますか"}, deps=Deps(model=deps.model)) == {"message": "12個です"}
+    assert asked == ["あんパン"]
 
 
 def test_the_rubric_and_the_mask():

@@ -55,6 +55,9 @@ async def test_the_pages_of_a_class(browser):
     assert await submit(teacher, f"{group}/roster", files=roster) == f"{group}?added=1"
     first, second = dict.fromkeys(re.findall(r"/teacher/students/\w+", await page(teacher, f"{group}?added=1")))
     code = re.search(r"\w{4}-\w{4}-\w{4}", await page(teacher, f"{group}/slips"))[0]
+    only_second = await page(teacher, f"{group}/slips?only={second.rpartition('/')[2]}")
+    assert "山田 花子" in only_second
+    assert code not in only_second
 
     student = await browser()
     assert await submit(student, "/join", code=code) == "/s/me"
