@@ -24,22 +24,22 @@ class Model:
     """Gives `card`, or a plan of three steps, and notes the size of each request."""
 
     def __init__(self):
-        self.card, self.requests, self.sizes = reply().content, [], []
+        self.card = reply().content
+        self.requests = []
+        self.sizes = []
 
     async def __call__(self, request):
         self.requests.append(request)
-        self.sizes.append(
-            len(json.dumps([request.get(k) for k in ("messages", "tools", "response_format")], ensure_ascii=False))
-        )
+        prompt = [request.get(part) for part in ("messages", "tools", "response_format")]
+        self.sizes.append(len(json.dumps(prompt, ensure_ascii=False)))
         if schema_name(request) == "plan":
             return json.dumps({"steps": PLAN})
         if "<END_OF_PLAN>" in request.get("stop", ()):
             return "Plan:\n" + "\n".join(f"{number}. {step}" for number, step in enumerate(PLAN, 1))
-        return (
-            self.card
-            if schema_name(request)
-            else f'```\n{{"action": "Final Answer", "action_input": {json.dumps(self.card, ensure_ascii=False)}}}\n```'
-        )
+        if schema_name(request):
+            return self.card
+        action = json.dumps({"action": "Final Answer", "action_input": self.card}, ensure_ascii=False)
+        return f"```\n{action}\n```"
 
 
 async def growth(coach, model, file):
@@ -47,12 +47,14 @@ async def growth(coach, model, file):
         with closing(sqlite3.connect(file)) as database:
             return sum(len(line.encode()) for line in database.iterdump())
 
-    empty, answers = stored(), [text for texts in NURSE["answers"].values() for text in texts]
+    empty = stored()
+    answers = [text for texts in NURSE["answers"].values() for text in texts]
     model.card = final(NURSE, "FUTURE", values=None).content
 
     async def turn(session, number):
         """Its milliseconds, and the size of its prompt."""
-        text, started = f"{answers[number % len(answers)]}{'。' * (number // 10)}", time.perf_counter()
+        text = answers[number % len(answers)] + "。" * (number // 10)
+        started = time.perf_counter()
         await coach.run([{"role": "user", "content": text}], session)
         return (time.perf_counter() - started) * 1000, model.sizes[-1]
 
@@ -61,7 +63,8 @@ async def growth(coach, model, file):
             await turn(session, number)
         return stored() - empty
 
-    half, whole = await stored_after("long", range(95)), await stored_after("long", range(95, 190))
+    half = await stored_after("long", range(95))
+    whole = await stored_after("long", range(95, 190))
     await stored_after("short", range(10))
     # In turn, so that a change in the machine's speed falls on both.
     pairs = [(*await turn("short", 10 + number), *await turn("long", 190 + number)) for number in range(10)]
@@ -78,13 +81,17 @@ async def beside_stock(coach, model, llm):
         warnings.simplefilter("ignore")
         from langchain_experimental.plan_and_execute import PlanAndExecute, load_agent_executor, load_chat_planner
 
-        ours, theirs = [], []
+        ours = []
+        theirs = []
         for student in STUDENTS:
             for step, answers in student["answers"].items():
                 for answer in answers:
-                    model.card, model.sizes = (final(student, step) if answer is answers[-1] else reply()).content, []
+                    is_last = answer is answers[-1]
+                    model.card = (final(student, step) if is_last else reply()).content
+                    model.sizes = []
                     await coach.run([{"role": "user", "content": answer}], student["id"])
-                    ours, model.sizes = ours + model.sizes, []
+                    ours += model.sizes
+                    model.sizes = []
                     # It is given the very instructions and dialogue that we sent.
                     briefing = "\n".join(message["content"] for message in model.requests[-1]["messages"])
                     executor = load_agent_executor(llm, [], include_task_in_prompt=True)
@@ -108,7 +115,8 @@ async def beside_stock(coach, model, llm):
 
 
 async def both(folder):
-    server, env = await start_model(model := Model())
+    model = Model()
+    server, env = await start_model(model)
     llm = ChatOpenAI(base_url=env["OPENAI_BASE_URL"], api_key="none", use_responses_api=False, disable_streaming=True)
     with closing(server):
         async with SelfAnalysisOrchestrator(database_url=f"sqlite:///{folder}/ayumi.db", model=llm) as coach:

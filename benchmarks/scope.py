@@ -21,7 +21,9 @@ from graphs.core import Deps
 from graphs.teams import FunctionAgent, Supervisor
 
 # In tokens, the medians of the skills that Anthropic publishes. A token is about four characters of English.
-DESCRIPTION, BODY, REFERENCES = 63, 1_947, 7_015
+DESCRIPTION = 63
+BODY = 1_947
+REFERENCES = 7_015
 RUNS = 10_000
 
 
@@ -48,11 +50,15 @@ def prose(tokens):
 
 async def disclosure(folder):
     for number in range(20):
-        (skill := folder / f"skill-{number}").mkdir()
+        skill = folder / f"skill-{number}"
+        skill.mkdir()
         (skill / "SKILL.md").write_text(f"---\ndescription: {prose(DESCRIPTION)}\n---\n{prose(BODY)}")
         (skill / "reference.md").write_text(prose(REFERENCES))
-    catalog, request = Catalog(skills=folder), {"message": "Do the task."}
-    skills, disclosed, loaded = [catalog[f"skill-{number}"] for number in range(20)], Model(), Model()
+    catalog = Catalog(skills=folder)
+    request = {"message": "Do the task."}
+    skills = [catalog[f"skill-{number}"] for number in range(20)]
+    disclosed = Model()
+    loaded = Model()
     await Supervisor(skills).ainvoke(request, deps=Deps(model=disclosed))
 
     everything = "\n\n".join(f"{skill.description}\n{skill.manifest.body}" for skill in skills)
@@ -79,7 +85,9 @@ async def memory():
     async def member(input):
         return "x" * 10_000
 
-    lead, deps, blocks = Supervisor([FunctionAgent(member, output_key="text")]), Deps(model=Model()), []
+    lead = Supervisor([FunctionAgent(member, output_key="text")])
+    deps = Deps(model=Model())
+    blocks = []
     for run in range(1, RUNS + 1):
         await lead.ainvoke({"message": "Go."}, deps=deps)
         if run in (RUNS // 10, RUNS):
@@ -96,7 +104,8 @@ async def memory():
 def masking():
     def growth_of(piece):
         """Both sizes in turn, and for equally long, so that a change in the machine's speed reaches both."""
-        short, long = (piece * (size // len(piece)) for size in (10**4, 10**5))
+        short = piece * (10**4 // len(piece))
+        long = piece * (10**5 // len(piece))
         pairs = (
             (timeit.timeit(lambda: mask(long), number=1), timeit.timeit(lambda: mask(short), number=10))
             for _ in range(5)
