@@ -4,7 +4,7 @@ import sys
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, TypedDict
 
 import typer
 
@@ -12,8 +12,10 @@ from app.platform.terminal.options import ArtifactsFolder, AsJson, Trace, Worksp
 from app.platform.terminal.starting import catalog
 
 if TYPE_CHECKING:
+    from app.cli.running import News
     from graphs.core.errors import AyumiError
     from graphs.core.scope import Json
+    from graphs.router.decision import Decision
 
 commands = typer.Typer()
 
@@ -37,12 +39,12 @@ def ask(
     run = partial(
         run_agent, catalog().router, workspace=workspace, artifacts=artifacts, yes=yes, trace=trace, as_json=as_json
     )
-    news = _News(shows_decision=not as_json and not agent)
+    listener = _Listener(shows_decision=not as_json and not agent)
     input = {"message": read_request(text), "agent": agent}
     try:
-        output = run(input, on_news=news.hear)
+        output = run(input, on_news=listener.hear)
     except AyumiError as error:
-        news.show_before(error, as_json=as_json)
+        listener.show_before(error, as_json=as_json)
         raise
     can_ask_back = sys.stdin.isatty() and not as_json
     if "candidates" in output and can_ask_back:
@@ -52,17 +54,25 @@ def ask(
         typer.echo(f"\n続きは ayumi coach --session {output['session_id']}", err=True)
 
 
+class _SoFar(TypedDict, total=False):
+    decision: "Decision"
+    results: "list[Json]"
+
+
 @dataclass
-class _News:
-    """What the router reports as it goes. If a later step fails, it is all that there is to show."""
+class _Listener:
+    """Keeps what the router reports as it goes. If a later step fails, it is all that there is to show."""
 
     shows_decision: bool
-    so_far: "Json" = field(default_factory=dict)
+    so_far: _SoFar = field(default_factory=_SoFar)
 
-    def hear(self, news: "Json") -> None:
+    def hear(self, news: "News") -> None:
         from app.routing.display import headline, show
 
-        self.so_far |= {key: news[key] for key in ("decision", "results") if key in news}
+        if "decision" in news:
+            self.so_far["decision"] = news["decision"]
+        if "results" in news:
+            self.so_far["results"] = news["results"]
         if news["event"] == "decided" and self.shows_decision:
             show(headline(news["decision"]))
 
@@ -74,4 +84,5 @@ class _News:
             for result in self.so_far.get("results", ()):
                 print_output(result, as_json=False, prose=True)
         elif self.so_far:
-            typer.echo(to_json(self.so_far | {"error": {"kind": error.kind, "message": mask(error.message)}}))
+            failure = {"kind": error.kind, "message": mask(error.message)}
+            typer.echo(to_json({**self.so_far, "error": failure}))

@@ -2,14 +2,12 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
 from rich.console import Console
 from rich.live import Live
 from rich.text import Text
-
-from graphs.core.scope import Json
 
 _ITEM = re.compile(r"\[\d+\]$")
 _COUNTS_TO_PRINT = (1, 10, 100, 1_000, 10_000, 100_000)
@@ -39,12 +37,11 @@ class Progress:
         yield
         self.__enter__()
 
-    def report(self, event: Json) -> None:
+    def report(self, what: str, where: Sequence[str]) -> None:
         if self._quiet:
             return
         # All the items of an iteration count towards one line.
-        path = tuple(_ITEM.sub("[]", part) for part in event["progress"]["path"])
-        what = event["progress"]["event"]
+        path = tuple(_ITEM.sub("[]", part) for part in where)
         counts = self._members.setdefault(path, Counter())
         counts[what] += 1
         is_worth_a_line = what != "agentFailed" and counts[what] in _COUNTS_TO_PRINT

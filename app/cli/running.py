@@ -6,6 +6,7 @@ from collections.abc import Callable
 from contextlib import redirect_stdout
 from dataclasses import replace
 from pathlib import Path
+from typing import NotRequired, TypedDict
 
 import typer
 from rich.console import Console
@@ -24,6 +25,16 @@ from graphs.core.artifacts import MemoryArtifacts
 from graphs.core.deps import Approval
 from graphs.core.scope import Json
 from graphs.core.text import clean, visible
+from graphs.router.decision import Decision
+
+
+class News(TypedDict):
+    """What a `progress` event holds. The router adds its decision, and then the outputs of the steps done so far."""
+
+    event: str
+    path: list[str]
+    decision: NotRequired[Decision]
+    results: NotRequired[list[Json]]
 
 
 def run_agent(
@@ -35,7 +46,7 @@ def run_agent(
     yes: bool,
     trace: bool,
     as_json: bool,
-    on_news: Callable[[Json], None] | None = None,
+    on_news: Callable[[News], None] | None = None,
 ) -> Json:
     progress = Progress(quiet=as_json or trace)
     one_question_at_a_time = asyncio.Lock()
@@ -47,11 +58,12 @@ def run_agent(
                 return _approved(approval, progress.console, yes)
 
     def report(event: Json) -> None:
-        if event["progress"]["event"].startswith("agent"):
-            progress.report(event)
+        news: News = event["progress"]
+        if news["event"].startswith("agent"):
+            progress.report(news["event"], news["path"])
         elif on_news:
             with progress.paused(), redirect_stdout(stdout):
-                on_news(event["progress"])
+                on_news(news)
 
     async def work() -> Json:
         made = MemoryArtifacts()

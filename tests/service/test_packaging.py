@@ -32,6 +32,13 @@ def installed(tmp_path):
     return tmp_path / "site"
 
 
+def test_the_wheel_has_every_template_and_static_file(installed):
+    for folder in ("templates", "static"):
+        files = [file.relative_to(ROOT) for file in ROOT.glob(f"app/**/{folder}/*")]
+        assert files
+        assert [file for file in files if not (installed / file).exists()] == []
+
+
 def test_the_container_is_not_root_and_is_published_on_loopback_alone():
     assert int(re.search(r"^USER (\d+)$", DOCKERFILE, re.MULTILINE)[1]) > 0
     assert SERVICES["ayumi"]["ports"] == ["127.0.0.1:8000:8000"]
