@@ -33,7 +33,8 @@ class Catalog(Mapping[str, Agent]):
         self._loading: set[str] = set()
         self._aliases: dict[str, str] = {}
         self._with_examples: list[str] = []
-        self._add_agents(prompts.ROOT / "agents")
+        for file in sorted((prompts.ROOT / "agents").glob("*.yaml")):  # Each is named as its file, so none is read yet.
+            self._add(file, [file.stem], partial(load_agent, file, agents=self), may_have_examples=False)
         self._add_skills(prompts.ROOT / "skills")
         self._with_examples.clear()  # The shipped skills need a finished self-analysis, which a request lacks.
         if folder:

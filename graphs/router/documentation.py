@@ -4,11 +4,10 @@ import asyncio
 import re
 import time
 import warnings
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, MutableMapping
 from contextlib import AsyncExitStack
+from functools import cached_property
 from typing import NamedTuple
-
-from cachetools import LRUCache
 
 import prompts
 from graphs.core.agent import Agent
@@ -40,9 +39,14 @@ class _Answer(NamedTuple):
 
 class Documentation:
     def __init__(self) -> None:
-        # Not a TTLCache: a stale answer is still used while Context7 is down.
-        self._answers: LRUCache[_Question, _Answer] = LRUCache(MAX_CACHED)
         self._retry_at = 0.0
+
+    @cached_property
+    def _answers(self) -> MutableMapping[_Question, _Answer]:
+        """Not a TTLCache: a stale answer is still used while Context7 is down."""
+        from cachetools import LRUCache  # Most decisions look nothing up.
+
+        return LRUCache(MAX_CACHED)
 
     async def find(self, request: str, project_libraries: Collection[str], deps: Deps) -> str:
         """Fresh if it can be had, else stale, else nothing."""

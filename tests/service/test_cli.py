@@ -122,6 +122,17 @@ def test_the_environment_names_the_model(monkeypatch, env, name):
     assert getattr(configured_model(Settings()), "model_name", None) == name
 
 
+def test_routing_imports_nothing_that_only_running_needs():
+    unwanted = {"ruamel.yaml", "cachetools", "fastmcp"}
+    probe = (
+        "import asyncio, sys; from graphs.catalog import Catalog; "
+        "asyncio.run(Catalog().router.route('READMEを更新して')); print(*sys.modules)"
+    )
+    imported = set(subprocess.check_output([sys.executable, "-c", probe], text=True).split())
+    assert "graphs.router.agent" in imported
+    assert not imported & unwanted
+
+
 def test_help_imports_nothing_heavy():
     probe = (
         "import sys, app.cli; print([m for m in ('langgraph', 'sqlalchemy', 'pydantic', 'graphs') if m in sys.modules])"

@@ -191,6 +191,11 @@ async def test_a_script_sees_a_long_list_with_the_earlier_outputs_in_it(write):
         assert output["rows"][-1] == {"total": sum(range(count)), "of": count}
 
 
+def test_each_built_in_agent_is_listed_under_its_own_name():
+    catalog = Catalog()
+    assert [agent.name for agent in catalog.values()] == list(catalog)
+
+
 async def test_the_catalog_serves_a_folder_by_name_despite_a_broken_file(write, tmp_path):
     files = {
         "a.yaml": "type: team\nname: greeter\nskills: [repeat, self-analysis]\n",
