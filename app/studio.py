@@ -6,30 +6,33 @@ from app.platform.settings import read_settings
 from app.service.wiring import open_stored_deps
 from graphs.catalog import Catalog
 from graphs.core.frame import Frame
-from graphs.teams.state import Node, TeamGraph, TeamState, Update, compiled, new_graph
+from graphs.core.runtime.building import AgentGraph, AgentState, GraphBuilder, Update
 
 
-def self_analysis() -> TeamGraph:
+def self_analysis() -> AgentGraph:
     return _served("self-analysis")
 
 
-def router() -> TeamGraph:
+def router() -> AgentGraph:
     return _served("router")
 
 
-def essay_review() -> TeamGraph:
+def essay_review() -> AgentGraph:
     return _served("essay-review")
 
 
-def _served(name: str) -> TeamGraph:
+def _served(name: str) -> AgentGraph:
     """LangGraph's server has no way to pass Deps, so one node opens them, around the agent's own graph."""
     settings = read_settings()
     agent = Catalog(settings.agents_dir, settings.skills_dir)[name]
 
-    async def run(state: TeamState, frame: Frame) -> Update:
+    async def run(state: AgentState, frame: Frame) -> Update:
         async with open_stored_deps(settings) as deps:
             result = await agent.arun(state["values"], deps=deps)
         return {"values": result.output, "output": result.output, "record": [result.record]}
 
-    nodes = [Node(name, run, lambda: agent.graph)]
-    return compiled(new_graph(nodes).add_edge(START, name).add_edge(name, END), nodes, name)
+    graph = GraphBuilder()
+    graph.add_step(name, run, calls=agent.graph)
+    graph.add_edge(START, name)
+    graph.add_edge(name, END)
+    return graph.build(name)

@@ -84,7 +84,7 @@ def agents(as_json: AsJson = False) -> None:
 @commands.command()
 def graph(agent: FileOrName) -> None:
     """Print an agent's graph as a Mermaid diagram."""
-    from graphs.core.diagram import mermaid
+    from graphs.core.runtime.diagram import mermaid
     from graphs.teams import TeamAgent
 
     found = _find(agent)

@@ -18,9 +18,9 @@ from graphs.core.deps import Approval, Deps
 from graphs.core.errors import AyumiError
 from graphs.core.json_data import as_text, storable
 from graphs.core.masking import mask
+from graphs.core.model.delegation import tool_names
 from graphs.core.scope import Json
 from graphs.core.text import clean
-from graphs.teams.delegation import tool_names
 
 _ROUTE = "Says which agent or plan would take a request, and why. Nothing is run."
 _TEXT = {"type": "object", "properties": {"text": {"type": "string"}}, "required": ["text"]}

@@ -1,6 +1,5 @@
 """LangGraph's checkpointer for each database, made to wait out an outage so that a run only pauses."""
 
-import asyncio
 import logging
 import sqlite3
 from collections.abc import AsyncIterator, Awaitable, Callable
@@ -16,6 +15,7 @@ from langgraph.checkpoint.serde.jsonplus import JsonPlusSerializer
 from langgraph.checkpoint.sqlite.aio import AsyncSqliteSaver
 from psycopg.rows import dict_row
 from psycopg_pool import AsyncConnectionPool
+from tenacity import RetryCallState, retry, retry_if_exception_type, wait_fixed
 
 from app.platform.database.engine import Database, DatabaseDownError
 from app.platform.database.migrate import migrating
@@ -24,17 +24,19 @@ from graphs.core.errors import AyumiError
 
 T = TypeVar("T")
 RETRY_SECONDS = 0.5
+_OUTAGES = (DatabaseDownError, psycopg.OperationalError, sqlite3.OperationalError)
 
 log = logging.getLogger("ayumi")
 
 
+def _log_wait(state: RetryCallState) -> None:
+    error = state.outcome.exception() if state.outcome else None
+    log.warning("Waiting for the database (%s).", type(error).__name__)
+
+
+@retry(retry=retry_if_exception_type(_OUTAGES), wait=wait_fixed(RETRY_SECONDS), before_sleep=_log_wait)
 async def persistently(action: Callable[..., Awaitable[T]], *arguments: Any, **options: Any) -> T:
-    while True:
-        try:
-            return await action(*arguments, **options)
-        except (DatabaseDownError, psycopg.OperationalError, sqlite3.OperationalError) as error:
-            log.warning("Waiting for the database (%s).", type(error).__name__)
-            await asyncio.sleep(RETRY_SECONDS)
+    return await action(*arguments, **options)
 
 
 class _Serializer(JsonPlusSerializer):
@@ -62,7 +64,8 @@ async def _sqlite(database: Database, serializer: JsonPlusSerializer) -> AsyncIt
     """In a file of their own, so that they do not wait for the one writer of everything else."""
     async with aiosqlite.connect(f"{database.name}-checkpoints", timeout=30) as connection:
         await connection.executescript("PRAGMA secure_delete = ON; PRAGMA synchronous = NORMAL")
-        await persistently((saver := AsyncSqliteSaver(connection, serde=serializer)).setup)
+        saver = AsyncSqliteSaver(connection, serde=serializer)
+        await persistently(saver.setup)
         yield saver
 
 

@@ -7,9 +7,8 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from langgraph.errors import GraphBubbleUp
+from langgraph.errors import GraphInterrupt
 
-from app.platform.caller import digest
 from app.platform.database.engine import DatabaseDownError
 from app.platform.limits import Allowance
 from app.runs.artifacts import SqlArtifacts
@@ -18,16 +17,17 @@ from app.runs.records import ClaimedRun
 from app.runs.store import Runs
 from app.telemetry.spans import to_spans
 from graphs.core.agent import Agent
-from graphs.core.deps import Approval, Deps
+from graphs.core.deps import Deps
 from graphs.core.errors import AyumiError
 from graphs.core.events import fold
-from graphs.core.json_data import as_text, storable
+from graphs.core.json_data import storable
 from graphs.core.masking import mask
 from graphs.core.record import Call
+from graphs.core.runtime.agent import GraphAgent
+from graphs.core.runtime.approvals import ApprovingByInterrupt, pending_approvals
 from graphs.core.scope import Json
 from graphs.core.text import clean
 from graphs.teams import ModelAgent, TeamAgent
-from graphs.teams.graph_agent import GraphAgent
 
 FLUSH_SECONDS = 0.1
 MAX_PROGRESS_EVENTS = 2_000
@@ -35,26 +35,23 @@ MAX_PROGRESS_EVENTS = 2_000
 log = logging.getLogger("ayumi")
 
 
-class _Unanswered(GraphBubbleUp):
-    """Unwinds the run to its checkpoint, where it needs no worker while it waits."""
-
-    def __init__(self, approval: Json) -> None:
-        self.approval = approval
-
-
 class Execution:
     def __init__(self, runs: Runs, run: ClaimedRun, deps: Deps) -> None:
-        self._runs, self._run, self._on_trace = runs, run, deps.on_trace
+        self._runs = runs
+        self._run = run
+        self._on_trace = deps.on_trace
         self._deps = replace(
             deps,
             tenant=run.tenant,
             run_id=run.id,
             workspace=Path(run.workspace) if run.workspace else None,
             artifacts=SqlArtifacts(runs.database, run.id),
-            approve=self._approve,
+            approve=ApprovingByInterrupt(run.answers),
             on_trace=self._traced,
         )
-        self._allowance, self._news, self._progress_events = Allowance(run.left), list[Json](), 0
+        self._allowance = Allowance(run.left)
+        self._news: list[Json] = []
+        self._progress_events = 0
         self._trace: Json | None = None
         self.has_checkpoints = run.generation > 1
         """Whether there may be any to delete. An earlier attempt may have run another version of the agent."""
@@ -69,8 +66,9 @@ class Execution:
         try:
             async with self._allowance.in_force():
                 return {"status": "succeeded", "output": storable(await self._output(agent))}
-        except _Unanswered as pause:
-            return {"status": "waiting", "approval": pause.approval}
+        except GraphInterrupt as pause:
+            (interrupts,) = pause.args
+            return {"status": "waiting", "approval": pending_approvals(interrupts)[0]}
         except AyumiError as error:
             return failure(error)
         except Exception:  # The boundary of the run.
@@ -114,17 +112,11 @@ class Execution:
                     await self._write()
 
     async def _write(self, **values: Any) -> bool:
-        count, news = len(self._news), _storable_events(self._news)
+        count = len(self._news)  # More may come while these are being written.
+        news = _storable_events(self._news)
         held = await self._runs.report(self._run, news, left=self._allowance.left(), **values)
         del self._news[:count]
         return held
-
-    async def _approve(self, approval: Approval) -> bool:
-        """An answer holds for the same request throughout the run, since part of a run may be done twice."""
-        id = digest(as_text(approval))[:16]
-        if id not in self._run.answers:
-            raise _Unanswered(storable({"id": id, **approval}))
-        return bool(self._run.answers[id])
 
     def _traced(self, root: Call) -> None:
         self._trace = storable({"spans": to_spans(root, content=False)})
@@ -141,10 +133,13 @@ def _storable_events(events: list[Json]) -> list[Json]:
     kept: list[Json] = []
     for event in events:
         # A model's text comes a token at a time, and need not take a row for each.
-        before, pieces = (part.get("delta", {}).get("text") for part in (kept[-1] if kept else {}, event))
         with suppress(AyumiError):
-            if before and pieces:
-                fold(before, storable(event))
+            if kept and _texts(kept[-1]) and _texts(event):
+                fold(_texts(kept[-1]), storable(event))
             else:
                 kept.append(storable(event))
     return kept
+
+
+def _texts(event: Json) -> Json:
+    return event.get("delta", {}).get("text") or {}

@@ -16,7 +16,7 @@ from app.runs.execution import failure
 from app.runs.store import Runs
 from app.runs.tables import Run, Worker
 from graphs.core.errors import AyumiError
-from graphs.teams.checkpoints import thread_id
+from graphs.core.runtime.checkpoints import thread_id
 
 MAX_DEATHS = 5
 BATCH = 500

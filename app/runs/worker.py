@@ -27,8 +27,8 @@ from app.telemetry.logs import request_id
 from graphs.catalog import Catalog
 from graphs.core.deps import Deps
 from graphs.core.errors import AyumiError
+from graphs.core.runtime.checkpoints import thread_id
 from graphs.core.scope import Json
-from graphs.teams.checkpoints import thread_id
 
 WATCH_SECONDS = 0.25
 

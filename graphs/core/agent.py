@@ -1,38 +1,26 @@
 """An Agent is a name, a description, and something that turns a dict into a dict."""
 
 import asyncio
-import random
 from abc import ABC, abstractmethod
 from collections.abc import AsyncGenerator, Callable, Mapping, Sequence
 from contextlib import AsyncExitStack
 from dataclasses import dataclass, replace
-from traceback import walk_tb
 from typing import Any, TypedDict
 
 from langgraph.errors import GraphBubbleUp
-from langgraph.types import interrupt
 
 from graphs.core.artifacts import MemoryArtifacts
 from graphs.core.contract import Schema, with_defaults
 from graphs.core.deps import Deps
 from graphs.core.errors import AyumiError
 from graphs.core.events import Stream
-from graphs.core.frame import Frame, current_frame
+from graphs.core.frame import Frame, current_frame, standing_in
 from graphs.core.json_data import as_text
 from graphs.core.record import Call, CallKind, recording
+from graphs.core.retry import Retry, retrying
+from graphs.core.runtime.internals import is_misplaced_interrupt
+from graphs.core.runtime.invoking import unanswerable_interrupt
 from graphs.core.scope import Json, Scope
-
-
-@dataclass(frozen=True, kw_only=True)
-class Retry:
-    retries: int = 3
-    min_timeout: float = 1000
-    """Milliseconds before the first retry. Each later wait is `factor` times longer."""
-    factor: float = 2
-    randomize: bool = False
-
-    def seconds(self, attempt: int) -> float:
-        return self.min_timeout / 1000 * self.factor**attempt * (random.uniform(1, 2) if self.randomize else 1)
 
 
 @dataclass(frozen=True)
@@ -87,9 +75,15 @@ class Agent(ABC):
     ) -> None:
         if any(isinstance(keys, str) for keys in (examples, reads, promotes, drop)):
             raise AyumiError("config", f"{name}: examples, reads, promotes and drop are lists, not single strings.")
-        self.name, self.description, self.examples = name, description, examples
-        self.reads, self.output_key, self.promotes, self.drop = reads, output_key, promotes, frozenset(drop)
-        self.default_input, self.include_input_in_output = default_input or {}, include_input_in_output
+        self.name = name
+        self.description = description
+        self.examples = examples
+        self.reads = reads
+        self.output_key = output_key
+        self.promotes = promotes
+        self.drop = frozenset(drop)
+        self.default_input = default_input or {}
+        self.include_input_in_output = include_input_in_output
         self.input_schema = Schema(input_schema, "input_schema") if input_schema else None
         self.output_schema = Schema(output_schema, "output_schema") if output_schema else None
         self.retry = Retry() if retry_on_error is True else retry_on_error or Retry(retries=0)
@@ -107,8 +101,11 @@ class Agent(ABC):
     @property
     def declared_keys(self) -> Sequence[str]:
         """The keys that it may promote into a supervisor's scope."""
-        schema = self.output_schema.definition if self.output_schema else {}
-        return self.promotes or ([self.output_key] if self.output_key else [*schema.get("properties", ())])
+        if self.promotes:
+            return self.promotes
+        if self.output_key:
+            return [self.output_key]
+        return [*self.output_schema.definition.get("properties", ())] if self.output_schema else []
 
     @property
     def may_wait(self) -> bool:
@@ -134,7 +131,8 @@ class Agent(ABC):
         self, input: Json, *, deps: Deps | None = None, on_progress: Callable[[Json], None] | None = None
     ) -> Result:
         """Like `ainvoke`, with the final scope and the record of calls."""
-        scope, frame = Scope(), _entry(deps, on_progress)
+        scope = Scope()
+        frame = _entry(deps, on_progress)
         output, record = await self.perform(input, frame._replace(scope=scope))
         artifacts = await frame.deps.artifacts.load() if frame.deps.artifacts else {}
         return Result(output, scope.get("values", input) | output, record, artifacts)
@@ -167,10 +165,8 @@ class Agent(ABC):
                     await gate()
                 call["writes"] = [*output]
                 if self.kind == "tool" and frame.deps.trace_content:
-                    call["content"] = {
-                        "input": {k: input.get(k) for k in self.parameters["properties"]},
-                        "output": output,
-                    }
+                    arguments = {name: input.get(name) for name in self.parameters["properties"]}
+                    call["content"] = {"input": arguments, "output": output}
         except GraphBubbleUp:
             raise  # An interrupt is a pause, not a failure.
         except AyumiError as error:
@@ -198,28 +194,27 @@ class Agent(ABC):
     async def _attempts(self, input: Json, frame: Frame) -> Json:
         if self.retry.retries or self.output_key or self.promotes is not None:
             frame = frame._replace(stream=None)  # What the work streams would not be the output.
-        attempt = 0
-        while True:
-            try:
-                output = await self._attempt(input, frame)
-            except AyumiError as error:
-                if attempt == self.retry.retries or error.kind == "limit":
-                    raise
-                await asyncio.sleep(self.retry.seconds(attempt))
-                attempt += 1
-            else:
-                return output | {"$meta": output.get("$meta", {}) | {"retries": attempt}} if attempt else output
+        if not self.retry.retries:
+            return await self._attempt(input, frame)
+        attempts = retrying(self.retry)
+        output: Json = await attempts(self._attempt, input, frame)
+        if retries := attempts.statistics["attempt_number"] - 1:
+            output["$meta"] = output.get("$meta", {}) | {"retries": retries}
+        return output
 
     async def _attempt(self, input: Json, frame: Frame) -> Json:
-        token = current_frame.set(frame)
         try:
-            output = await self._work(input, frame)
+            with standing_in(frame):
+                result = await self._work(input, frame)
         except (AyumiError, GraphBubbleUp):
             raise
         except (Exception, SystemExit) as error:  # The boundary between our code and a member's.
-            raise _failure(error) from error
-        finally:
-            current_frame.reset(token)
+            if is_misplaced_interrupt(error):
+                raise unanswerable_interrupt() from error
+            raise AyumiError("skill_failed", f"{type(error).__name__}: {error}") from error
+        return self._as_output(result)
+
+    def _as_output(self, output: Any) -> Json:
         output = {self.output_key: output} if self.output_key else output
         if not isinstance(output, Mapping):
             remedy = "Return an object, or give the agent an output_key."
@@ -230,16 +225,11 @@ class Agent(ABC):
         return output if self.promotes is None else {key: output[key] for key in self.promotes}
 
 
-def _failure(error: BaseException) -> AyumiError:
-    # Where LangGraph cannot pause, `interrupt` fails with an error about its own insides.
-    if any(frame.f_code is interrupt.__code__ for frame, _ in walk_tb(error.__traceback__)):
-        return AyumiError("config", "interrupt() needs the team `as_node()` in your own graph, and no iteration.")
-    return AyumiError("skill_failed", f"{type(error).__name__}: {error}")
-
-
 def _entry(deps: Deps | None, on_progress: Callable[[Json], None] | None) -> Frame:
     """The frame for a call from users' code, which may itself be running as a member."""
     if outer := current_frame.get():
         return outer.inner()._replace(deps=deps or outer.deps, on_progress=on_progress or outer.on_progress)
-    deps = deps if deps and deps.artifacts else replace(deps or Deps(), artifacts=MemoryArtifacts())
+    deps = deps or Deps()
+    if deps.artifacts is None:
+        deps = replace(deps, artifacts=MemoryArtifacts())
     return Frame(deps, on_progress=on_progress, resumable=True)

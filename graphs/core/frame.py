@@ -1,6 +1,7 @@
 """Where an agent stands in a run. Unlike the scope, none of it is saved."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from contextvars import ContextVar
 from typing import NamedTuple
 
@@ -40,3 +41,12 @@ class Frame(NamedTuple):
 
 
 current_frame: ContextVar[Frame | None] = ContextVar("frame", default=None)
+
+
+@contextmanager
+def standing_in(frame: Frame) -> Iterator[None]:
+    token = current_frame.set(frame)
+    try:
+        yield
+    finally:
+        current_frame.reset(token)

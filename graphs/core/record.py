@@ -57,12 +57,14 @@ _budgets: ContextVar[tuple[Budget, ...]] = ContextVar("budgets", default=())
 @contextmanager
 def recording(name: str, kind: CallKind = "agent", on_trace: Callable[[Call], None] | None = None) -> Iterator[Call]:
     """Time the block and file it under the call in progress. The outermost call goes to `on_trace`, failed or not."""
-    for budget in (budgets := _budgets.get()):
+    budgets = _budgets.get()
+    for budget in budgets:
         _draw(budget, kind)
     call = Call(
         name=name, kind=kind, started=time.time(), seconds=0, input_tokens=0, output_tokens=0, error=None, calls=[]
     )
-    caller, started = _caller.get(), time.perf_counter()
+    caller = _caller.get()
+    started = time.perf_counter()
     token = _caller.set(call)
     try:
         yield call

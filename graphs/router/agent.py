@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Mapping
 from functools import cache, cached_property
-from typing import Any
+from typing import cast
 
 from langchain_core.messages import HumanMessage, SystemMessage
 from langgraph.graph import END, START
@@ -16,20 +16,20 @@ from graphs.core.frame import Frame
 from graphs.core.model.exchange import Exchange
 from graphs.core.model.loop import ask
 from graphs.core.model.reading import parse_object
-from graphs.core.nesting import without_checkpoints
 from graphs.core.record import collecting
 from graphs.core.routing import Correction
+from graphs.core.runtime.agent import GraphAgent
+from graphs.core.runtime.building import AgentGraph, AgentState, GraphBuilder, Update
+from graphs.core.runtime.internals import without_checkpoints
 from graphs.core.scope import Json
 from graphs.router.decision import CANDIDATES, CLARIFY_BELOW, Decision, PlanStep
 from graphs.router.dispatch import plan_team
 from graphs.router.explain import phrases
-from graphs.router.graph import Decider, checked
+from graphs.router.graph import Decider, DecidingGraph, RouterState, checked
 from graphs.router.intents import NONE
 from graphs.router.tables import agent_table
 from graphs.router.taught import Lesson
 from graphs.router.wording import ends
-from graphs.teams.graph_agent import GraphAgent
-from graphs.teams.state import Node, TeamGraph, TeamState, Update, compiled, new_graph
 
 MAX_NESTING = 3
 
@@ -43,12 +43,11 @@ class Router(GraphAgent):
         """`agents` has every agent by name. `own` gives those to route by their examples, when first needed."""
         super().__init__(name="router", description="Picks an agent or a plan for a request, says why, and runs it.")
         self._agents = agents
-        self._lessons = cache(lambda: [Lesson(t, a.name) for a in own() for t in (a.description, *a.examples) if t])
-        self._decider = Decider(self._lessons)
+        self._lessons = cache(lambda: _lessons_of(own()))
 
     async def route(self, text: str, *, deps: Deps | None = None) -> Decision:
         """Decide without running anything, and without a model."""
-        return (await self._decider.run(text, deps or Deps()))["decision"]
+        return (await self._decided(text, deps or Deps()))["decision"]
 
     @property
     def parameters(self) -> Json:
@@ -64,32 +63,32 @@ class Router(GraphAgent):
         await deps.routing.correct(deps.tenant, correction)
 
     @cached_property
-    def graph(self) -> TeamGraph:
-        nodes = [
-            Node("decide", self._decide, lambda: self._deciding),
-            Node("clarify", self._clarify),
-            Node("dispatch", self._dispatch),
-        ]
-        graph = new_graph(nodes)
+    def graph(self) -> AgentGraph:
+        graph = GraphBuilder()
+        graph.add_step("decide", self._decide, calls=self._deciding)
+        graph.add_step("clarify", self._clarify)
+        graph.add_step("dispatch", self._dispatch)
         graph.add_edge(START, "decide")
         graph.add_conditional_edges("decide", _after_deciding, ["clarify", "dispatch"])
-        graph.add_conditional_edges(
-            "clarify", lambda state: END if "output" in state else "dispatch", [END, "dispatch"]
-        )
+        graph.add_conditional_edges("clarify", _after_clarifying, [END, "dispatch"])
         graph.add_edge("dispatch", END)
-        return compiled(graph, nodes, self.name)
+        return graph.build(self.name)
 
     @cached_property
-    def _deciding(self) -> Any:
-        return self._decider.build_graph()
+    def _deciding(self) -> DecidingGraph:
+        return Decider(self._lessons).build_graph()
 
-    async def _decide(self, state: TeamState, frame: Frame) -> Update:
+    async def _decided(self, text: str, deps: Deps) -> RouterState:
+        with without_checkpoints():
+            return cast("RouterState", await self._deciding.ainvoke({"text": text}, context=deps))
+
+    async def _decide(self, state: AgentState, frame: Frame) -> Update:
         if frame.path.count(self.name) > MAX_NESTING:
             raise AyumiError("config", "The router keeps choosing an agent that calls the router. Remove its examples.")
         values = state["values"]
-        with without_checkpoints():
-            decided = await self._deciding.ainvoke({"text": values.get("message")}, context=frame.deps)
-        decision, request = decided["decision"], decided["text"]
+        decided = await self._decided(values.get("message", ""), frame.deps)
+        decision = decided["decision"]
+        request = decided["text"]
         frame.progress("decided", decision=decision)
         if values.get("agent") is not None:
             plan = [_whole(request, decision) | {"agent": self._routable(values["agent"]), "confidence": 1}]
@@ -98,7 +97,7 @@ class Router(GraphAgent):
         documentation = decided["context"].documentation
         return {"values": {"request": request, "documentation": documentation, "decision": decision, "plan": plan}}
 
-    async def _clarify(self, state: TeamState, frame: Frame) -> Update:
+    async def _clarify(self, state: AgentState, frame: Frame) -> Update:
         values = state["values"]
         if frame.deps.model:
             with collecting() as record:
@@ -115,11 +114,14 @@ class Router(GraphAgent):
         question = SystemMessage(f"{prompts.read('router/choose.md')}\n\n{self._described(step['candidates'])}")
         reply = await ask([question, HumanMessage(ends(step["subtask"]))], Exchange(deps=deps, schema=schema))
         choice = parse_object(reply).get("agent")
-        return step | {"agent": choice if choice in step["candidates"] else None if choice == NONE else step["agent"]}
+        if choice in step["candidates"]:
+            return step | {"agent": choice}
+        return step | {"agent": None} if choice == NONE else step
 
-    async def _dispatch(self, state: TeamState, frame: Frame) -> Update:
+    async def _dispatch(self, state: AgentState, frame: Frame) -> Update:
         values = dict(state["values"])
-        decision, plan = values.pop("decision"), [step for step in values.pop("plan") if step["agent"]]
+        decision = values.pop("decision")
+        plan = [step for step in values.pop("plan") if step["agent"]]
         if not plan:
             return {"output": {"message": phrases(values["request"])["declined"], "decision": decision}}
         inner = frame.inner(shown=True, resumable=frame.resumable)
@@ -137,11 +139,26 @@ class Router(GraphAgent):
         return "\n".join(f"- {name}: {' '.join(self._agents[name].description.split())}" for name in names)
 
 
-def _after_deciding(state: TeamState) -> str:
-    sure = state["values"].get("agent") is not None or not state["values"]["decision"]["needs_clarification"]
-    return "dispatch" if sure else "clarify"
+async def _after_deciding(state: AgentState) -> str:
+    values = state["values"]
+    is_named = values.get("agent") is not None
+    return "clarify" if values["decision"]["needs_clarification"] and not is_named else "dispatch"
 
 
-def _whole(request: str, decision: Decision) -> Json:
-    step = {"subtask": request, "agent": decision["agent"], "confidence": decision["confidence"]}
-    return step | {"intent": decision["intents"]["primary"]["type"], "candidates": [*decision["scores"]][:CANDIDATES]}
+async def _after_clarifying(state: AgentState) -> str:
+    has_asked_back = "output" in state
+    return END if has_asked_back else "dispatch"
+
+
+def _lessons_of(agents: Iterable[Agent]) -> list[Lesson]:
+    return [Lesson(text, agent.name) for agent in agents for text in (agent.description, *agent.examples) if text]
+
+
+def _whole(request: str, decision: Decision) -> PlanStep:
+    return PlanStep(
+        subtask=request,
+        agent=decision["agent"],
+        confidence=decision["confidence"],
+        intent=decision["intents"]["primary"]["type"],
+        candidates=[*decision["scores"]][:CANDIDATES],
+    )

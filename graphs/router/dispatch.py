@@ -24,15 +24,17 @@ class _Subtask(Agent):
 
     def __init__(self, number: int, step: PlanStep, agent: Agent, steps: int) -> None:
         super().__init__(name=f"step{number}")
-        self._step, self._agent, self._is_alone = step, agent, steps == 1
+        self._step = step
+        self._agent = agent
+        self._is_alone = steps == 1
 
     async def _work(self, input: Json, frame: Frame) -> Json:
-        step, started = self._step, time.perf_counter()
+        step = self._step
+        started = time.perf_counter()
 
         async def record(success: bool) -> None:
-            outcome = Selection(
-                step["agent"], step["intent"], step["confidence"], time.perf_counter() - started, success
-            )
+            seconds = time.perf_counter() - started
+            outcome = Selection(step["agent"], step["intent"], step["confidence"], seconds, success)
             await frame.deps.routing.record(frame.deps.tenant, [outcome])
 
         try:

@@ -9,8 +9,8 @@ from typing import Any, NamedTuple
 from graphs.core.deps import Deps
 from graphs.core.errors import AyumiError, ModelFaultError, UserFacingError
 from graphs.core.json_data import clean_all
-from graphs.core.nesting import without_checkpoints
 from graphs.core.record import recording
+from graphs.core.runtime.internals import without_checkpoints
 from graphs.core.scope import Json
 from graphs.core.sessions import Change, Message, Session
 from graphs.core.text import MAX_TEXT_LENGTH, clean

@@ -17,17 +17,17 @@ from graphs.core.errors import AyumiError
 from graphs.core.frame import Frame
 from graphs.core.json_data import as_text
 from graphs.core.masking import PERSONAL, mask_all
+from graphs.core.model.delegation import FramedExchange, transcript
 from graphs.core.model.loop import ToolLoop
 from graphs.core.model.reading import answer_in
 from graphs.core.record import recording
+from graphs.core.runtime.agent import GraphAgent
+from graphs.core.runtime.building import AgentGraph, AgentState, GraphBuilder, Update
 from graphs.core.scope import Json
 from graphs.core.text import clean
 from graphs.skills.manifest import Manifest, manifest_in, read_manifest
 from graphs.skills.resources import Resources
 from graphs.skills.working import DONE, Working, first_request, tool_schemas
-from graphs.teams.delegation import FramedExchange, transcript
-from graphs.teams.graph_agent import GraphAgent
-from graphs.teams.state import Node, TeamGraph, TeamState, Update, compiled, new_graph
 
 _PENDING = "skill.pending"
 """Only in a run that version 0.1.0 saved."""
@@ -52,25 +52,28 @@ class SkillAgent(GraphAgent):
         # A request is like one part of a description, and hardly ever like the whole of it.
         parts = [part for part in re.split(r"[。;]|\.\s|,\s(?:or|and)\s", manifest.description) if len(part) > 8]
         super().__init__(name=manifest.name, description=manifest.description, examples=parts, input_schema=_INPUT)
-        self.manifest, self._library = manifest, library
-        self._content, self._pages = f"content.{self.name}", f"resources.{self.name}"
+        self.manifest = manifest
+        self._library = library
+        self._content = f"content.{self.name}"
+        self._pages = f"resources.{self.name}"
 
     def summary(self, output: Json) -> str:
         return str(output["message"]) + "".join(f"\n[File: {name}]" for name in output["artifacts"])
 
-    async def _disclose(self, state: TeamState, frame: Frame) -> Update:
+    async def _disclose(self, state: AgentState, frame: Frame) -> Update:
         frame.deps.require_model("A skill")
         with recording("load_skill", "tool") as call:
             content = {"body": self.manifest.body, "files": self._resources(frame).names()}
             content["self_analysis"] = await self._self_analysis(state["values"], frame.deps)
-            call["details"], call["writes"] = {"skill": self.name, "level": 2}, [self._content]
+            call["details"] = {"skill": self.name, "level": 2}
+            call["writes"] = [self._content]
         metadata = {f"metadata.{self.name}": {"name": self.name, "description": self.description}}
         return {
             "values": metadata | {self._content: content, self._pages: {}, DONE: []},
             "record": [call],
         }
 
-    async def _think(self, state: TeamState, frame: Frame) -> Update:
+    async def _think(self, state: AgentState, frame: Frame) -> Update:
         values = state["values"]
         messages = transcript([(step, step["result"]) for step in values[DONE]], values.get(_PENDING, ()))
         end = await self._loop.run(
@@ -80,11 +83,11 @@ class SkillAgent(GraphAgent):
         output = {"message": answer_in(end["messages"][-1]), "request": first_request(values), "artifacts": made}
         return {"values": end["values"], "output": output, "record": end["record"]}
 
-    async def _go_on(self, state: TeamState, frame: Frame) -> Update:
+    async def _go_on(self, state: AgentState, frame: Frame) -> Update:
         """A run that version 0.1.0 left waiting wakes in this node."""
         return {}
 
-    async def _release(self, state: TeamState, frame: Frame) -> Update:
+    async def _release(self, state: AgentState, frame: Frame) -> Update:
         used = (self._content, self._pages, DONE, _PENDING)
         return {"values": Overwrite({key: value for key, value in state["values"].items() if key not in used})}
 
@@ -93,20 +96,28 @@ class SkillAgent(GraphAgent):
         return ToolLoop(tool_schemas(), middleware=[Working(self.name, self._resources)])
 
     @cached_property
-    def graph(self) -> TeamGraph:
+    def graph(self) -> AgentGraph:
         """`think` is the tool loop."""
-        steps = {"disclose": self._disclose, "think": self._think, "act": self._go_on, "release": self._release}
-        nodes = [Node(name, step) for name, step in steps.items()]
-        graph = new_graph(nodes).add_edge(START, "disclose").add_edge("disclose", "think").add_edge("act", "think")
+        graph = GraphBuilder()
+        graph.add_step("disclose", self._disclose)
+        graph.add_step("think", self._think)
+        graph.add_step("act", self._go_on)
+        graph.add_step("release", self._release)
+        graph.add_edge(START, "disclose")
+        graph.add_edge("disclose", "think")
         graph.add_conditional_edges("think", lambda _: "release", ["act", "release"])
-        return compiled(graph.add_edge("release", END), nodes, self.name)
+        graph.add_edge("act", "think")
+        graph.add_edge("release", END)
+        return graph.build(self.name)
 
     async def _self_analysis(self, values: Json, deps: Deps) -> str:
         """The cards of the session in the scope, for a skill whose metadata asks for them."""
-        metadata, session_id = self.manifest.fields.get("metadata"), values.get("session_id")
-        if not (isinstance(metadata, dict) and metadata.get("reads") == "self-analysis" and session_id):
+        metadata = self.manifest.fields.get("metadata")
+        reads_cards = isinstance(metadata, dict) and metadata.get("reads") == "self-analysis"
+        if not (reads_cards and values.get("session_id")):
             return ""
-        if (session := await deps.sessions.load(deps.tenant, clean(str(session_id)))) is None:
+        session = await deps.sessions.load(deps.tenant, clean(str(values["session_id"])))
+        if session is None:
             raise AyumiError("not_found", "There is no session with that session_id.")
         cards = {
             step: {k: v for k, v in card["chat"].items() if k != "question"} for step, card in session.steps.items()

@@ -15,7 +15,8 @@ from graphs.core.text import clean
 MAX_FILE_BYTES = 2**20
 MAX_HEAD_LENGTH = 20_000
 _LIMITS = {"description": 1_024, "compatibility": 500}
-_ADVISED_LINES, _ADVISED_TOKENS = 500, 5_000
+_ADVISED_LINES = 500
+_ADVISED_TOKENS = 5_000
 _FIELDS = ("name", "description", "license", "compatibility", "metadata", "allowed-tools")
 
 _FRONT_MATTER = re.compile(r"\s*---[^\S\n]*\n(.*?)^---[^\S\n]*$", re.DOTALL | re.MULTILINE)

@@ -9,10 +9,10 @@ from pydantic import BaseModel, PositiveInt, ValidationError
 import prompts
 from graphs.core.errors import AyumiError
 from graphs.core.frame import Frame
+from graphs.core.model.delegation import Action, Delegating, LoopState, Outcome, tool_schema
 from graphs.core.record import Call, recording
 from graphs.core.scope import Json
 from graphs.skills.resources import Resources
-from graphs.teams.delegation import Action, Delegating, LoopState, Outcome, tool_schema
 from graphs.teams.templates import Template
 
 MAX_ACTIONS = 30
@@ -67,7 +67,8 @@ class Working(Delegating):
         return [system, HumanMessage(values["message"]), *self._with_pages(state)]
 
     async def act(self, action: Action, state: LoopState, frame: Frame) -> Outcome:
-        done, pages = state["values"][DONE], state["values"][self._pages]
+        done = state["values"][DONE]
+        pages = state["values"][self._pages]
         page = ""
         try:
             with recording(action["tool"], "tool") as call:
@@ -89,7 +90,8 @@ class Working(Delegating):
 
     def _with_pages(self, state: LoopState) -> list[AnyMessage]:
         """The loop's messages, in which each reading has its page, if the scope still holds it."""
-        messages, values = [*state["messages"]], state["values"]
+        messages = [*state["messages"]]
+        values = state["values"]
         results = [place for place, message in enumerate(messages) if isinstance(message, ToolMessage)]
         for place, step in zip(results, values[DONE], strict=False):
             if step["page"]:

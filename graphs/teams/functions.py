@@ -19,7 +19,8 @@ from graphs.core.agent import Agent, AgentOptions
 from graphs.core.errors import AyumiError
 from graphs.core.events import fold
 from graphs.core.frame import Frame
-from graphs.core.nesting import without_checkpoints
+from graphs.core.runtime.internals import without_checkpoints
+from graphs.core.runtime.invoking import invoke_graph
 from graphs.core.scope import Json
 from graphs.teams.sharing import copied
 
@@ -32,7 +33,8 @@ class FunctionAgent(Agent):
     """A function from a dict to a dict: plain, async, or an async generator of deltas."""
 
     def __init__(self, function: Callable[[Any], Any], **options: Unpack[AgentOptions]) -> None:
-        name, description = getattr(function, "__name__", type(function).__name__), inspect.getdoc(function) or ""
+        name = getattr(function, "__name__", type(function).__name__)
+        description = inspect.getdoc(function) or ""
         super().__init__(**AgentOptions(name=name, description=description) | options)
         self._function = function
         self._blocks = not (inspect.iscoroutinefunction(function) or inspect.isasyncgenfunction(function))
@@ -50,13 +52,17 @@ class _RunnableAgent(Agent):
         super().__init__(
             name=runnable.get_name(), description=getattr(runnable, "description", ""), input_schema=schema
         )
-        self._runnable, self.graph = runnable, runnable if isinstance(runnable, Pregel) else None
+        self._runnable = runnable
+        self.graph = runnable if isinstance(runnable, Pregel) else None
 
     async def _work(self, input: Json, frame: Frame) -> Any:
         if isinstance(self._runnable, BaseTool):
             input = {name: input[name] for name in self._runnable.args if name in input}
-        with without_checkpoints() if self.graph and self.graph.checkpointer is False else nullcontext():
+        if self.graph is None:
             result = await self._runnable.ainvoke(copied(input))
+        else:
+            with without_checkpoints() if self.graph.checkpointer is False else nullcontext():
+                result = await invoke_graph(self.graph, copied(input))
         if isinstance(result, dict):
             return result
         return {"message": str(result.text) if isinstance(result, BaseMessage) else result}

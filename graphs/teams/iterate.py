@@ -1,34 +1,49 @@
-"""The middle layer of a team: its members once for each item of a list, in a pool of workers inside one node."""
+"""The middle layer of a team: its members once for each item of a list, in a pool of workers inside one node.
+
+LangGraph's `Send` would give each item a task of its own, in time that grows with the square of their number.
+"""
 
 import asyncio
+from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
+from langgraph.graph import END, START
+
+from graphs.core.agent import Agent
 from graphs.core.errors import AyumiError
 from graphs.core.frame import Frame
-from graphs.core.nesting import without_checkpoints
-from graphs.core.record import Call
+from graphs.core.runtime.building import AgentGraph, AgentState, GraphBuilder, Update, run_graph
+from graphs.core.runtime.checkpoints import ItemLog, ItemResult
+from graphs.core.runtime.internals import without_checkpoints
 from graphs.core.scope import Json
-from graphs.teams.checkpoints import ItemLog, namespace_of_item
-from graphs.teams.modes import node_name
+from graphs.teams.modes import without
+from graphs.teams.naming import node_name
 from graphs.teams.sharing import FrozenList, copied, shared
-from graphs.teams.stages import Stages, together
-from graphs.teams.state import Node, TeamState, Update
 
 MAX_ITEMS = 100_000
 _ITEMS_BETWEEN_YIELDS = 50
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Iteration:
-    members: Stages
+    members: Sequence[Agent]
+    members_graph: AgentGraph
     key: str
     concurrency: int
     with_previous_output: bool
-    may_wait: bool
-    """An item that may stop for an approval is saved step by step, so that it does not start again after each."""
 
-    async def run(self, state: TeamState, frame: Frame) -> Update:
-        items, log = self._items(state["values"], frame), await ItemLog.of_this_node()
+    def graph(self, team: str) -> AgentGraph:
+        name = node_name(f"each of {self.key}")
+        graph = GraphBuilder()
+        graph.add_step(name, self._run, calls=self.members_graph)
+        graph.add_edge(START, name)
+        graph.add_edge(name, END)
+        return graph.build(team)
+
+    async def _run(self, state: AgentState, frame: Frame) -> Update:
+        items = self._items(state["values"], frame)
+        log = await ItemLog.of_this_node()
         done = dict(log.finished) if log else {}
         common = {name: shared(value) for name, value in state["values"].items()}
         # A list of our own, because earlier outputs may be merged into it.
@@ -36,40 +51,55 @@ class Iteration:
         waiting = list(reversed(range(len(items))))
 
         async def work() -> None:
-            while waiting:
-                index = waiting.pop()
-                if index not in done:
-                    previous = done[index - 1][0] if self.with_previous_output and index else {}
-                    done[index] = await self._run_item(index, common | previous | items[index], frame, log, waiting)
-                if self.with_previous_output:
-                    _revise(common[self.key], index, items[index] | done[index][0])
-                if index % _ITEMS_BETWEEN_YIELDS == 0:
-                    await asyncio.sleep(0)  # Members that never wait would otherwise hold up the whole process.
+            try:
+                while waiting:
+                    await take(waiting.pop())
+            finally:
+                waiting.clear()  # Cancelling the other workers takes a turn of the loop, in which one could start more.
 
-        with without_checkpoints():
-            await together(work() for _ in range(min(self.concurrency, len(items))))
-        output = {self.key: [done[index][0] for index in range(len(items))]}
-        return {"values": output, "output": output, "record": [c for index in sorted(done) for c in done[index][1]]}
+        async def take(index: int) -> None:
+            if index not in done:
+                previous = done[index - 1].output if self.with_previous_output and index else {}
+                done[index] = await self._run_item(index, common | previous | items[index], frame, log)
+            if self.with_previous_output:
+                _revise(common[self.key], index, items[index] | done[index].output)
+            if index % _ITEMS_BETWEEN_YIELDS == 0:
+                await asyncio.sleep(0)  # Members that never wait would otherwise hold up the whole process.
 
-    async def _run_item(
-        self, index: int, input: Json, frame: Frame, log: ItemLog | None, waiting: list[int]
-    ) -> tuple[Json, list[Call]]:
         try:
-            inner = Frame(frame.deps, (*frame.path, f"{self.key}[{index}]"), frame.on_progress)
-            if log and self.may_wait:
-                with namespace_of_item(log.node, index):
-                    state = await self.members.run(copied(input, thaw=True), inner._replace(resumable=True))
-            else:
-                state = await self.members.run(input, inner)
-            output = {name: copied(value, thaw=True) for name, value in state["output"].items() if name != self.key}
-            for call in state["record"]:
-                call["item"] = index
-            if log:
-                await log.save(index, output, state["record"])
-        except BaseException:
-            waiting.clear()  # Cancellation takes a turn of the loop, in which another worker could start an item.
-            raise
-        return output, state["record"]
+            with without_checkpoints():
+                async with asyncio.TaskGroup() as pool:
+                    for _ in range(min(self.concurrency, len(items))):
+                        pool.create_task(work())
+        except ExceptionGroup as failures:
+            first = failures.exceptions[0]
+            raise first from first.__cause__
+        results = [done[index] for index in range(len(items))]
+        output = {self.key: [result.output for result in results]}
+        return {"values": output, "output": output, "record": [call for result in results for call in result.record]}
+
+    async def _run_item(self, index: int, input: Json, outer: Frame, log: ItemLog | None) -> ItemResult:
+        frame = Frame(outer.deps, (*outer.path, f"{self.key}[{index}]"), outer.on_progress)
+        if log and self._may_wait:  # Saved step by step, so that it does not start again after each approval.
+            with log.node.saving_as(f"item:{index}"):
+                state = await run_graph(self.members_graph, copied(input, thaw=True), frame._replace(resumable=True))
+        elif len(self.members) == 1 and not self._may_wait:
+            member = self.members[0]
+            output, call = await member.perform(input, frame)
+            state = AgentState(output=without(output, member.drop), record=[call])
+        else:
+            state = await run_graph(self.members_graph, input, frame)
+        for call in state["record"]:
+            call["item"] = index
+        output = {name: copied(value, thaw=True) for name, value in state["output"].items() if name != self.key}
+        result = ItemResult(output, state["record"])
+        if log:
+            await log.save(index, result)
+        return result
+
+    @cached_property
+    def _may_wait(self) -> bool:
+        return any(member.may_wait for member in self.members)
 
     def _items(self, values: Json, frame: Frame) -> list[Json]:
         items = values.get(self.key)
@@ -82,11 +112,6 @@ class Iteration:
                 error = AyumiError("bad_item", f"An item must be an object, not {type(item).__name__}.")
                 raise error.at((*frame.path, f"{self.key}[{index}]"))
         return items
-
-    def stages(self) -> Stages:
-        return Stages(
-            self.members.name, [[Node(node_name(f"each of {self.key}"), self.run, lambda: self.members.graph)]]
-        )
 
 
 def check_size(key: str, items: object) -> None:

@@ -17,12 +17,12 @@ from graphs.core.deps import Deps
 from graphs.core.errors import AyumiError
 from graphs.core.frame import Frame
 from graphs.core.json_data import as_text
+from graphs.core.model.delegation import tool_names
 from graphs.core.model.exchange import Exchange
 from graphs.core.model.faults import UnusableReplyError
 from graphs.core.model.loop import ToolLoop
 from graphs.core.model.reading import parse_object
 from graphs.core.scope import Json
-from graphs.teams.delegation import tool_names
 from graphs.teams.functions import Member, as_agent
 from graphs.teams.templates import Template
 
@@ -61,9 +61,13 @@ class ModelAgent(Agent):
         self._variables = {name for _, template in self._instructions for name in template.variables}
         if not isinstance(model, str | None):
             raise AyumiError("config", "An agent's `model` is a name. Give the model itself as Deps(model=...).")
-        self.input_key, self.model, self._settings = input_key, model, model_settings or {}
+        self.input_key = input_key
+        self.model = model
+        self._settings = model_settings or {}
         self.skills = [] if tool_choice == "none" else [as_agent(skill) for skill in skills]
-        self._tool_choice, self._concurrency, self._catches = tool_choice, tool_calls_concurrency, catch_tools_error
+        self._tool_choice = tool_choice
+        self._concurrency = tool_calls_concurrency
+        self._catches = catch_tools_error
 
     @cached_property
     def graph(self) -> Any:
@@ -88,8 +92,9 @@ class ModelAgent(Agent):
         return dict.fromkeys(("message", self.input_key or "message"), text)
 
     async def _work(self, input: Json, frame: Frame) -> Any:
-        deps, routes = frame.deps.with_model(self.model), self._tool_choice == "router"
+        deps = frame.deps.with_model(self.model)
         deps.require_model("This agent")
+        routes = self._tool_choice == "router"
         schema = self.output_schema.definition if self.output_schema else {}
         structured = bool(schema.get("properties")) and not routes
         question = _Question(
@@ -106,9 +111,11 @@ class ModelAgent(Agent):
         async with AsyncExitStack() as stack:
             loop = await self._offered(deps, stack)
             text = await loop.ask(self._messages(input), question, resumable=question.resumable)
-        if routes and not question.outputs:
+        if not routes:
+            return parse_object(text) if structured else {self._text_key: text}
+        if not question.outputs:
             raise UnusableReplyError("no_call")
-        return question.outputs[0] if routes else parse_object(text) if structured else {self._text_key: text}
+        return question.outputs[0]
 
     async def _offered(self, deps: Deps, stack: AsyncExitStack) -> ToolLoop:
         agents = [agent for skill in self.skills for agent in await skill.offer(deps, stack)]
@@ -122,7 +129,9 @@ class ModelAgent(Agent):
         key = self.input_key or (None if self._variables else "message")
         asked = "" if key is None or input.get(key) is None else as_text(input[key])
         if asked and not any(role == "user" and asked in text for role, text in turns):
-            turns += [*([] if "history" in self._variables else _earlier(input.get("history"))), ("user", asked)]
+            if "history" not in self._variables:
+                turns += _earlier(input.get("history"))
+            turns.append(("user", asked))
         if not (turns or system):
             raise AyumiError("input_schema", f"There is nothing to ask. Give {self.input_key or 'it instructions'}.")
         opening = [("system" if turns else "user", system)] if system else []

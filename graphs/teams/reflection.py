@@ -9,13 +9,19 @@ from langgraph.graph import END, START
 
 from graphs.core.errors import AyumiError
 from graphs.core.frame import Frame
+from graphs.core.runtime.building import AgentGraph, AgentState, GraphBuilder, Update, run_graph
 from graphs.core.scope import Json
 from graphs.teams.functions import Member, as_agent
-from graphs.teams.modes import node_names
-from graphs.teams.stages import Stages
-from graphs.teams.state import Node, TeamGraph, TeamState, Update, compiled, new_graph
+from graphs.teams.naming import node_names
 
 MAX_ITERATIONS = 1_000
+
+
+class ReflectionState(AgentState, total=False):
+    rounds: int
+    approved: bool
+    items: list[Json]
+    """Over an iteration, the items that the last round was given."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -33,41 +39,53 @@ class Reflection:
         if not (isinstance(self.is_approved, str) or callable(self.is_approved)):
             raise AyumiError("config", "is_approved must be the name of a field of the review, or a function.")
 
-    async def approves(self, review: Json) -> bool:
-        verdict = review.get(self.is_approved) if isinstance(self.is_approved, str) else self.is_approved(review)
-        verdict = await verdict if inspect.isawaitable(verdict) else verdict
-        return bool(verdict) and not (isinstance(verdict, str) and verdict.strip().lower() == "false")
-
-    def graph(self, team: Stages, iterate_on: str | None) -> TeamGraph:
+    def graph(self, team: str, working: AgentGraph, iterate_on: str | None) -> AgentGraph:
         reviewer = as_agent(self.reviewer)
+        (reviewing,) = node_names([reviewer], taken=["work"])
 
-        async def work(state: TeamState, frame: Frame) -> Update:
+        async def work(state: ReflectionState, frame: Frame) -> Update:
             values = state["values"] | _next_items(state, iterate_on)
-            done = await team.run(values, frame.inner(resumable=frame.resumable))
+            done = await run_graph(working, values, frame.inner(resumable=frame.resumable))
             items = values[iterate_on] if iterate_on else []
             return {"values": done["output"], "output": done["output"], "record": done["record"], "items": items}
 
-        async def review(state: TeamState, frame: Frame) -> Update:
+        async def review(state: ReflectionState, frame: Frame) -> Update:
             verdict, call = await reviewer.perform(state["values"], frame.inner(resumable=frame.resumable))
-            approved, rounds = await self.approves(verdict), state.get("rounds", 0) + 1
+            approved = await self._approves(verdict)
+            rounds = state.get("rounds", 0) + 1
             if not approved and rounds == self.max_iterations and not self.return_last_on_max_iterations:
-                remedy = "Raise max_iterations, or set return_last_on_max_iterations."
-                raise AyumiError(
-                    "not_approved", self.custom_error_message or f"Not approved in {rounds} rounds. {remedy}"
-                )
+                raise self._never_approved()
             return {"values": verdict, "record": [call], "approved": approved, "rounds": rounds}
 
-        def again(state: TeamState) -> str:
+        async def after_review(state: ReflectionState) -> str:
             return END if state["approved"] or state["rounds"] == self.max_iterations else "work"
 
-        (reviewing,) = node_names([reviewer], taken=["work"])
-        nodes = [Node("work", work, lambda: team.graph), Node(reviewing, review, lambda: reviewer.graph)]
-        graph = new_graph(nodes).add_edge(START, "work").add_edge("work", reviewing)
-        return compiled(graph.add_conditional_edges(reviewing, again, ["work", END]), nodes, team.name)
+        graph = GraphBuilder(ReflectionState)
+        graph.add_step("work", work, calls=working)
+        graph.add_step(reviewing, review, calls=reviewer.graph)
+        graph.add_edge(START, "work")
+        graph.add_edge("work", reviewing)
+        graph.add_conditional_edges(reviewing, after_review, ["work", END])
+        return graph.build(team)
+
+    async def _approves(self, review: Json) -> bool:
+        verdict = review.get(self.is_approved) if isinstance(self.is_approved, str) else self.is_approved(review)
+        if inspect.isawaitable(verdict):
+            verdict = await verdict
+        says_false = isinstance(verdict, str) and verdict.strip().lower() == "false"
+        return bool(verdict) and not says_false
+
+    def _never_approved(self) -> AyumiError:
+        remedy = "Raise max_iterations, or set return_last_on_max_iterations."
+        message = self.custom_error_message or f"Not approved in {self.max_iterations} rounds. {remedy}"
+        return AyumiError("not_approved", message)
 
 
-def _next_items(state: TeamState, key: str | None) -> Json:
+def _next_items(state: ReflectionState, key: str | None) -> Json:
     """After the first round, each item with its last result laid over it, unless the reviewer gave a new list."""
-    if key is None or "output" not in state or state["values"][key] != (results := state["output"][key]):
+    if key is None or "output" not in state:
+        return {}
+    results = state["output"][key]
+    if state["values"][key] != results:
         return {}
     return {key: [item | result for item, result in zip(state["items"], results, strict=True)]}

@@ -37,12 +37,16 @@ class FrozenList(list[Any]):
 
 def shared(value: Any) -> Any:
     """The value as the items of an iteration will see it."""
-    pending, count = [value], 0
-    while pending and count <= LARGE:
-        if isinstance(part := pending.pop(), dict | list):
+    pending = [value]
+    count = 0
+    while pending:
+        part = pending.pop()
+        if isinstance(part, dict | list):
             count += len(part)
-            pending += (part.values() if isinstance(part, dict) else part) if count <= LARGE else ()
-    return _frozen(value) if count > LARGE else value
+            if count > LARGE:
+                return _frozen(value)
+            pending += part.values() if isinstance(part, dict) else part
+    return value
 
 
 def copied(value: Any, *, thaw: bool = False) -> Any:

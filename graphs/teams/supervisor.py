@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from functools import cached_property, partial
+from functools import cached_property
 from typing import Any, Unpack, cast
 
 from langchain.agents.middleware import ExtendedModelResponse, ModelRequest, ModelResponse
@@ -15,13 +15,7 @@ from graphs.core.agent import Agent, AgentOptions
 from graphs.core.errors import AyumiError
 from graphs.core.frame import Frame
 from graphs.core.json_data import as_text
-from graphs.core.model.faults import UnusableReplyError
-from graphs.core.model.loop import ToolLoop
-from graphs.core.model.reading import answer_in
-from graphs.core.record import Budget, BudgetSpentError, collecting, spending, tokens
-from graphs.core.scope import Json
-from graphs.core.text import bounded
-from graphs.teams.delegation import (
+from graphs.core.model.delegation import (
     Action,
     Delegating,
     FramedExchange,
@@ -31,10 +25,16 @@ from graphs.teams.delegation import (
     tool_schema,
     transcript,
 )
+from graphs.core.model.faults import UnusableReplyError
+from graphs.core.model.loop import ToolLoop
+from graphs.core.model.reading import answer_in
+from graphs.core.record import Budget, BudgetSpentError, collecting, spending, tokens
+from graphs.core.runtime.agent import GraphAgent
+from graphs.core.runtime.building import AgentGraph, AgentState, GraphBuilder, Update
+from graphs.core.scope import Json
+from graphs.core.text import bounded
 from graphs.teams.functions import Member, as_agent
-from graphs.teams.graph_agent import GraphAgent
-from graphs.teams.modes import node_names
-from graphs.teams.state import Node, TeamGraph, TeamState, Update, compiled, new_graph
+from graphs.teams.naming import node_names
 from graphs.teams.templates import Template
 
 MAX_SUMMARY_LENGTH = 2_000
@@ -81,22 +81,25 @@ class Supervisor(GraphAgent):
     def parameters(self) -> Json:
         return _with_message(super().parameters)
 
-    async def _begin(self, state: TeamState, frame: Frame) -> Update:
+    async def _begin(self, state: AgentState, frame: Frame) -> Update:
         roster = {f"metadata.{m.name}": {"name": m.name, "description": m.description} for m in self.skills}
         return {"values": roster | {_CALLS: [], _PROMOTED: []}}
 
-    async def _decide(self, state: TeamState, frame: Frame) -> Update:
+    async def _decide(self, state: AgentState, frame: Frame) -> Update:
         values = state["values"]
         messages = transcript([(call, call["summary"]) for call in values[_CALLS]], values.get(_PENDING, ()))
         exchange = FramedExchange(deps=frame.deps.with_model(self._model), settings=self._settings, frame=frame)
         end = await self._loop.run({"messages": messages, "values": values, "record": state["record"]}, exchange)
-        values, last = end["values"], end["messages"][-1]
+        values = end["values"]
+        last = end["messages"][-1]
         output = {key: values[key] for key in values[_PROMOTED]} | {"message": answer_in(last)}
-        if stopped := last.response_metadata.get("stopped") or (len(values[_CALLS]) >= self.max_calls and "max_calls"):
-            output["stopped"] = stopped
+        if "stopped" in last.response_metadata:
+            output["stopped"] = last.response_metadata["stopped"]
+        elif len(values[_CALLS]) >= self.max_calls:
+            output["stopped"] = "max_calls"
         return {"values": values, "output": output, "record": end["record"][len(state["record"]) :]}
 
-    async def _finish_pending(self, state: TeamState, frame: Frame) -> Update:
+    async def _finish_pending(self, state: AgentState, frame: Frame) -> Update:
         """Version 0.1.0 called each member in a node of its name, and only there is its checkpoint found again."""
         action, *pending = state["values"][_PENDING]
         with collecting() as record:
@@ -109,15 +112,18 @@ class Supervisor(GraphAgent):
         return ToolLoop(tools, middleware=[self._leading])
 
     @cached_property
-    def graph(self) -> TeamGraph:
+    def graph(self) -> AgentGraph:
         """`decide` is the tool loop. The members that it calls are drawn beside it."""
-        members = [Node(n, self._finish_pending, partial(getattr, m, "graph", None)) for n, m in self._members.items()]
-        nodes = [Node("begin", self._begin), Node("decide", self._decide), *members]
-        graph = new_graph(nodes).add_edge(START, "begin").add_edge("begin", "decide")
-        graph.add_conditional_edges("decide", lambda _: END, [*self._members, END])
-        for name in self._members:
+        graph = GraphBuilder()
+        graph.add_step("begin", self._begin)
+        graph.add_step("decide", self._decide)
+        for name, member in self._members.items():
+            graph.add_step(name, self._finish_pending, calls=member.graph)
             graph.add_edge(name, "decide")
-        return compiled(graph, nodes, self.name)
+        graph.add_edge(START, "begin")
+        graph.add_edge("begin", "decide")
+        graph.add_conditional_edges("decide", lambda _: END, [*self._members, END])
+        return graph.build(self.name)
 
 
 class _Leading(Delegating):
@@ -151,11 +157,13 @@ class _Leading(Delegating):
                 child = frame.inner(resumable=frame.resumable)
                 output, _ = await member.perform(_given(member, values, action["arguments"]), child)
             promoted = {key: output[key] for key in member.declared_keys if key in output}
-            summary, failed = bounded(member.summary(output), MAX_SUMMARY_LENGTH), False
+            summary = bounded(member.summary(output), MAX_SUMMARY_LENGTH)
+            failed = False
         except AyumiError as error:
             if error.kind == "config" or (isinstance(error, BudgetSpentError) and error.budget is not budget):
                 raise
-            summary, failed = f"Failed: {error.message}", True
+            summary = f"Failed: {error.message}"
+            failed = True
         call = {**action, "summary": summary, "failed": failed, "wrote": [*promoted]}
         book = {_CALLS: [*values[_CALLS], call], _PROMOTED: [*values[_PROMOTED], *promoted]}
         return Outcome(summary, promoted | book)

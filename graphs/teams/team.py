@@ -2,19 +2,17 @@
 
 from collections.abc import Mapping, Sequence
 from functools import cached_property
-from typing import Any, Literal, Unpack
+from typing import Any, Unpack
 
 from graphs.core.agent import AgentOptions
 from graphs.core.errors import AyumiError
-from graphs.core.frame import Frame
+from graphs.core.runtime.agent import GraphAgent
+from graphs.core.runtime.building import AgentGraph
 from graphs.core.scope import Json
 from graphs.teams.functions import Member, as_agent
-from graphs.teams.graph_agent import GraphAgent
 from graphs.teams.iterate import Iteration, check_size
-from graphs.teams.modes import ProcessMode, parallel, sequential
+from graphs.teams.modes import OnConflict, ProcessMode, parallel, sequential
 from graphs.teams.reflection import Reflection
-from graphs.teams.stages import Stages
-from graphs.teams.state import TeamGraph
 
 
 class TeamAgent(GraphAgent):
@@ -28,7 +26,7 @@ class TeamAgent(GraphAgent):
         concurrency: int = 1,
         iterate_with_previous_output: bool = False,
         include_all_steps_output: bool = False,
-        on_conflict: Literal["warn", "error"] = "warn",
+        on_conflict: OnConflict = "warn",
         **options: Unpack[AgentOptions],
     ) -> None:
         super().__init__(**AgentOptions(name="team") | options)
@@ -38,33 +36,34 @@ class TeamAgent(GraphAgent):
         _require(
             concurrency == 1 or not iterate_with_previous_output, "iterate_with_previous_output needs concurrency 1."
         )
-        try:
-            self.reflection = Reflection(**reflection) if isinstance(reflection, Mapping) else reflection
-        except TypeError as error:
-            raise AyumiError(
-                "config", f"reflection needs reviewer and is_approved, and no unknown key: {error}."
-            ) from None
-        self.skills, self.mode = [as_agent(skill) for skill in skills], ProcessMode(mode)
-        self.iterate_on, self.concurrency = iterate_on, concurrency
+        self.skills = [as_agent(skill) for skill in skills]
+        self.mode = ProcessMode(mode)
+        self.reflection = _reflection_from(reflection) if isinstance(reflection, Mapping) else reflection
+        self.iterate_on = iterate_on
+        self.concurrency = concurrency
         self.iterate_with_previous_output = iterate_with_previous_output
-        self.include_all_steps_output, self.on_conflict = include_all_steps_output, on_conflict
+        self.include_all_steps_output = include_all_steps_output
+        self.on_conflict = on_conflict
 
     @cached_property
-    def graph(self) -> TeamGraph:
-        return self.reflection.graph(self._stages, self.iterate_on) if self.reflection else self._stages.graph
-
-    @cached_property
-    def _stages(self) -> Stages:
+    def graph(self) -> AgentGraph:
         _require(bool(self.skills), f"The team {self.name} has no members. List at least one under skills.")
         if self.mode is ProcessMode.parallel:
-            members = parallel(self.name, self.skills, on_conflict=self.on_conflict)
+            graph = parallel(self.name, self.skills, on_conflict=self.on_conflict)
         else:
-            members = sequential(self.name, self.skills, all_outputs=self.include_all_steps_output)
+            graph = sequential(self.name, self.skills, all_outputs=self.include_all_steps_output)
         if self.iterate_on:
-            return Iteration(
-                members, self.iterate_on, self.concurrency, self.iterate_with_previous_output, self.may_wait
-            ).stages()
-        return members
+            iteration = Iteration(
+                members=self.skills,
+                members_graph=graph,
+                key=self.iterate_on,
+                concurrency=self.concurrency,
+                with_previous_output=self.iterate_with_previous_output,
+            )
+            graph = iteration.graph(self.name)
+        if self.reflection:
+            graph = self.reflection.graph(self.name, graph, self.iterate_on)
+        return graph
 
     def accept(self, input: Json) -> Json:
         input = super().accept(input)
@@ -72,8 +71,12 @@ class TeamAgent(GraphAgent):
             check_size(self.iterate_on, input.get(self.iterate_on))
         return input
 
-    async def _run(self, input: Json, frame: Frame) -> Mapping[str, Any]:
-        return await (super()._run(input, frame) if self.reflection else self._stages.run(input, frame))
+
+def _reflection_from(options: Mapping[str, Any]) -> Reflection:
+    try:
+        return Reflection(**options)
+    except TypeError as error:
+        raise AyumiError("config", f"reflection needs reviewer and is_approved, and no unknown key: {error}.") from None
 
 
 def _require(condition: bool, message: str) -> None:

@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 from langchain_core.runnables import RunnableLambda
 from langchain_core.tools import tool
 from langgraph.checkpoint.memory import InMemorySaver
+from langgraph.config import get_config
 from langgraph.graph import START, StateGraph
 from langgraph.types import interrupt
 
@@ -323,3 +324,21 @@ async def test_an_interrupt_that_nobody_can_answer_says_where_it_works(iterate_o
     team = TeamAgent([lambda _: interrupt("続けますか？")], iterate_on=iterate_on)
     with pytest.raises(AyumiError, match="as_node"):
         await team.ainvoke({"rows": [{}]})
+
+
+async def test_a_parallel_teams_record_is_in_the_order_of_its_members():
+    members = [FunctionAgent(lambda _: {}, name=name) for name in "cab"]
+    result = await TeamAgent(members, mode="parallel").arun({})
+    assert [call["name"] for call in result.record["calls"]] == ["c", "a", "b"]
+
+
+@pytest.mark.parametrize("options", [{}, {"mode": "parallel"}, {"iterate_on": "rows"}])
+async def test_members_run_in_the_graph_with_nothing_to_save(options):
+    nodes = []
+
+    def where(_):
+        nodes.append(get_config()["metadata"]["langgraph_node"])
+        return {}
+
+    await TeamAgent([where, bump], **options).ainvoke({"n": 0, "rows": [{}]})
+    assert nodes == ["where"]

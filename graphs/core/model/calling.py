@@ -9,7 +9,7 @@ from typing import Any, cast
 
 from langchain.agents.middleware import ToolCallRequest
 from langchain_core.messages import AIMessage, BaseMessage
-from langchain_core.runnables.config import ensure_config, merge_configs, var_child_runnable_config
+from langchain_core.runnables.config import ensure_config, merge_configs
 from langgraph.errors import GraphBubbleUp
 
 from graphs.core.model.abilities import abilities_of, name_of
@@ -18,6 +18,7 @@ from graphs.core.model.sorting import check_stop, explained, stop_reason
 from graphs.core.model.streaming import LiveAnswer
 from graphs.core.model.wire import THINKS_APART
 from graphs.core.record import Call, recording
+from graphs.core.runtime.internals import configured
 from graphs.core.scope import Json
 
 
@@ -65,12 +66,9 @@ def _streaming(request: Request) -> Iterator[LiveAnswer | None]:
     if on_text is None:
         yield None
         return
-    with closing(LiveAnswer(request.model, offered_names(request), on_text)) as answer:
-        token = var_child_runnable_config.set(merge_configs(ensure_config(), {"callbacks": [answer]}))
-        try:
-            yield answer
-        finally:
-            var_child_runnable_config.reset(token)
+    answer = LiveAnswer(request.model, offered_names(request), on_text)
+    with closing(answer), configured(merge_configs(ensure_config(), {"callbacks": [answer]})):
+        yield answer
 
 
 def _note(call: Call, reply: AIMessage) -> None:

@@ -91,7 +91,8 @@ def _fits(reply: AIMessage, schema: Schema) -> bool:
 
 def _identified(reply: AIMessage, request: Request) -> AIMessage:
     """The loop matches messages and calls by their ids, which some servers leave out or repeat."""
-    calls, taken = [], set[str]()
+    calls = []
+    taken = set[str]()
     for call in reply.tool_calls:
         id = call["id"] if call["id"] and call["id"] not in taken else new_call_id()
         taken.add(id)

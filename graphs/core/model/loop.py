@@ -21,11 +21,9 @@ from graphs.core.model.fallbacks import Fallbacks
 from graphs.core.model.fitting import Fitting
 from graphs.core.model.reading import answer_in
 from graphs.core.model.shaping import Shaping
-from graphs.core.nesting import without_checkpoints
+from graphs.core.runtime.internals import without_checkpoints
+from graphs.core.runtime.invoking import RECURSION_LIMIT, invoke_graph
 from graphs.core.scope import Json
-
-RECURSION_LIMIT = 10_000
-"""Every loop has its own bound; this only keeps LangGraph's from being lower."""
 
 
 class ToolLoop:
@@ -63,7 +61,7 @@ class ToolLoop:
     async def run(self, start: Any, exchange: Exchange) -> Json:
         # A structured reply has yet to be checked, so it stays out of LangGraph's `messages` stream.
         config = RunnableConfig(recursion_limit=RECURSION_LIMIT, tags=[TAG_NOSTREAM] if exchange.schema else [])
-        state: Json = await self.graph.ainvoke(start, config, context=exchange)
+        state: Json = await invoke_graph(self.graph, start, config, context=exchange)
         return state
 
 

@@ -64,15 +64,19 @@ def answer_in(reply: BaseMessage) -> str:
 
 
 def without_thinking(text: str, *, finished: bool = True) -> str:
-    answer, rest = "", _past_first_thinking(text)
+    answer = ""
+    rest = _past_first_thinking(text)
     while not _is_json(rest) and (tag := _TAG.search(rest)):
-        before, after = rest[: tag.start()], rest[tag.end() :]
+        before = rest[: tag.start()]
+        after = rest[tag.end() :]
         if not tag["opens"]:  # The chat template had opened it.
-            answer, rest = "", after
+            answer = ""
+            rest = after
         elif finished and THINKING_TAGS[tag[0]] not in after:  # It was only mentioned.
             break
         else:
-            answer, rest = answer + before, after.partition(THINKING_TAGS[tag[0]])[2]
+            answer = answer + before
+            rest = after.partition(THINKING_TAGS[tag[0]])[2]
     return text if rest == text else _unwrapped((answer + rest).lstrip())
 
 

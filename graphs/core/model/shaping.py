@@ -45,7 +45,8 @@ class Shaping(Middleware):
 
 
 def with_schema(request: Request) -> Request:
-    exchange, abilities = request.runtime.context, abilities_of(request.model)
+    exchange = request.runtime.context
+    abilities = abilities_of(request.model)
     assert exchange.schema is not None
     # A server that enforces a schema by a grammar leaves the model no way to write a tool call.
     would_block_tools = bool(request.tools) and abilities.tools != "together" and not exchange.tools_optional

@@ -6,7 +6,8 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, Literal
 
-from graphs.core.agent import Agent, AgentOptions, Retry
+from graphs.core.agent import Agent, AgentOptions
+from graphs.core.retry import Retry
 from graphs.core.contract import Schema
 from graphs.core.json_data import MAX_DEPTH
 from graphs.core.scope import Json

@@ -71,7 +71,8 @@ class Delegating(AgentMiddleware[LoopState, FramedExchange], ABC):
         return ExtendedModelResponse(response, Command(update={"record": record}))
 
     async def awrap_tool_call(self, request: ToolCallRequest, handler: Any) -> Command[Any]:
-        call, state = request.tool_call, request.state
+        call = request.tool_call
+        state = request.state
         if call["id"] != _waiting(state["messages"])[0]["id"]:
             return Command(update={"record": []})
         outcome = Outcome("Not called: the limit on calls is reached.", {})

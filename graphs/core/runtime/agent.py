@@ -1,19 +1,21 @@
 """An agent whose work is a graph over the scope, saved and resumed when the run has a checkpointer."""
 
-from collections.abc import Awaitable, Callable, Mapping
+from collections.abc import Awaitable, Callable
 from contextlib import nullcontext
 from typing import Any
 
 from graphs.core.agent import Agent
 from graphs.core.frame import Frame
-from graphs.core.nesting import without_checkpoints
 from graphs.core.record import CallKind, current_call
+from graphs.core.runtime.building import Update, as_node, run_graph
+from graphs.core.runtime.checkpoints import run_saved
+from graphs.core.runtime.internals import without_checkpoints
 from graphs.core.scope import Json, Scope
-from graphs.teams.checkpoints import run_saved
-from graphs.teams.state import Update, call_graph, in_frame
 
 
 class GraphAgent(Agent):
+    """A subclass gives its `graph`, which ends with an `output`."""
+
     kind: CallKind = "workflow"
 
     def as_node(self) -> Callable[..., Awaitable[Update]]:
@@ -23,17 +25,15 @@ class GraphAgent(Agent):
             output, call = await self.perform(state["values"], frame.inner(resumable=frame.resumable))
             return {"values": output, "record": [call]}
 
-        return in_frame(run)
-
-    async def _run(self, input: Json, frame: Frame) -> Mapping[str, Any]:
-        return await call_graph(self.graph, input, frame)
+        return as_node(run)
 
     async def _work(self, input: Json, frame: Frame) -> Any:
+        is_outermost = len(frame.path) == 1
         with nullcontext() if frame.resumable else without_checkpoints():
-            if frame.deps.checkpointer and len(frame.path) == 1:
+            if frame.deps.checkpointer and is_outermost:
                 state = await run_saved(self.graph, input, frame, frame.deps.checkpointer)
             else:
-                state = await self._run(input, frame)
+                state = await run_graph(self.graph, input, frame)
         if call := current_call():
             call["calls"] = state["record"]  # It is in order, and holds the calls from before a restart.
         if frame.scope is not None:

@@ -1,0 +1,1 @@
+"""Running a LangGraph graph as an Agent: building it, invoking it, saving it and making it wait."""
