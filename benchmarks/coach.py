@@ -1,4 +1,4 @@
-"""How a turn's cost grows with the session, and an interview's cost beside stock `PlanAndExecute`."""
+"""How a turn's cost grows with the session, and how many calls a turn takes."""
 
 import asyncio
 import json
@@ -6,7 +6,6 @@ import sqlite3
 import statistics
 import tempfile
 import time
-import warnings
 from contextlib import closing
 
 from langchain_openai import ChatOpenAI
@@ -21,25 +20,16 @@ PLAN = ["これまでの答えを読み返す", "カードに整理する", "次
 
 
 class Model:
-    """Gives `card`, or a plan of three steps, and notes the size of each request."""
+    """Gives `card`, or a plan of the most steps that the coach allows, and notes the size of each request."""
 
     def __init__(self):
         self.card = reply().content
-        self.requests = []
         self.sizes = []
 
     async def __call__(self, request):
-        self.requests.append(request)
-        prompt = [request.get(part) for part in ("messages", "tools", "response_format")]
-        self.sizes.append(len(json.dumps(prompt, ensure_ascii=False)))
-        if schema_name(request) == "plan":
-            return json.dumps({"steps": PLAN})
-        if "<END_OF_PLAN>" in request.get("stop", ()):
-            return "Plan:\n" + "\n".join(f"{number}. {step}" for number, step in enumerate(PLAN, 1))
-        if schema_name(request):
-            return self.card
-        action = json.dumps({"action": "Final Answer", "action_input": self.card}, ensure_ascii=False)
-        return f"```\n{action}\n```"
+        sent = [request.get(key) for key in ("messages", "tools", "response_format")]
+        self.sizes.append(len(json.dumps(sent, ensure_ascii=False)))
+        return json.dumps({"steps": PLAN}) if schema_name(request) == "plan" else self.card
 
 
 async def growth(coach, model, file):
@@ -53,7 +43,7 @@ async def growth(coach, model, file):
 
     async def turn(session, number):
         """Its milliseconds, and the size of its prompt."""
-        text = answers[number % len(answers)] + "。" * (number // 10)
+        text = f"{answers[number % len(answers)]}{'。' * (number // 10)}"
         started = time.perf_counter()
         await coach.run([{"role": "user", "content": text}], session)
         return (time.perf_counter() - started) * 1000, model.sizes[-1]
@@ -76,42 +66,17 @@ async def growth(coach, model, file):
     ]
 
 
-async def beside_stock(coach, model, llm):
-    with warnings.catch_warnings():
-        warnings.simplefilter("ignore")
-        from langchain_experimental.plan_and_execute import PlanAndExecute, load_agent_executor, load_chat_planner
-
-        ours = []
-        theirs = []
-        for student in STUDENTS:
-            for step, answers in student["answers"].items():
-                for answer in answers:
-                    is_last = answer is answers[-1]
-                    model.card = (final(student, step) if is_last else reply()).content
-                    model.sizes = []
-                    await coach.run([{"role": "user", "content": answer}], student["id"])
-                    ours += model.sizes
-                    model.sizes = []
-                    # It is given the very instructions and dialogue that we sent.
-                    briefing = "\n".join(message["content"] for message in model.requests[-1]["messages"])
-                    executor = load_agent_executor(llm, [], include_task_in_prompt=True)
-                    await PlanAndExecute(planner=load_chat_planner(llm), executor=executor).ainvoke({"input": briefing})
-                    theirs += model.sizes
-    count = len(STUDENTS)
-    return [
-        Row(
-            "Model calls an interview / stock",
-            f"{len(ours) / count:.0f} / {len(theirs) / count:.0f}",
-            len(ours) / len(theirs),
-            0.5,
-        ),
-        Row(
-            "Prompt an interview / stock",
-            f"{sum(ours) // count:,} / {sum(theirs) // count:,} characters",
-            sum(ours) / sum(theirs),
-            0.5,
-        ),
-    ]
+async def calls_a_turn(coach, model):
+    model.sizes.clear()
+    turns = 0
+    for student in STUDENTS:
+        for step, answers in student["answers"].items():
+            for answer in answers:
+                model.card = (final(student, step) if answer is answers[-1] else reply()).content
+                await coach.run([{"role": "user", "content": answer}], student["id"])
+                turns += 1
+    calls = len(model.sizes)
+    return Row("Model calls / turns, with a model that needs no repair", f"{calls} / {turns}", calls / turns, 2)
 
 
 async def both(folder):
@@ -120,7 +85,8 @@ async def both(folder):
     llm = ChatOpenAI(base_url=env["OPENAI_BASE_URL"], api_key="none", use_responses_api=False, disable_streaming=True)
     with closing(server):
         async with SelfAnalysisOrchestrator(database_url=f"sqlite:///{folder}/ayumi.db", model=llm) as coach:
-            rows = [*await growth(coach, model, f"{folder}/ayumi.db"), *await beside_stock(coach, model, llm)]
+            rows = await growth(coach, model, f"{folder}/ayumi.db")
+            rows.append(await calls_a_turn(coach, model))
         await llm.root_async_client.close()
     return rows
 

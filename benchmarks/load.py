@@ -13,7 +13,9 @@ from tests.support.model import schema_name
 from tests.support.programs import Postgres, Service
 from tests.support.students import NURSE, final
 
-MODEL_SECONDS, THINKING_SECONDS, TARGET = 2, 20, 1.25
+MODEL_SECONDS = 2
+THINKING_SECONDS = 20
+TARGET = 1.25
 CROWDS = (300, 400, 500, 600, 750, 1_000)
 
 
@@ -43,20 +45,24 @@ def p95(waits):
 
 async def on(name, database):
     model, env = await start_model(slow_model)
-    service, rows = Service(["serve", "--port", "0"], env | {"AYUMI_DATABASE_URL": database}), []
+    service = Service(["serve", "--port", "0"], env | {"AYUMI_DATABASE_URL": database})
+    rows = []
 
     async def sessions(count):
         return [(await call(service.url, "POST", "/v1/sessions"))["id"] for _ in range(count)]
 
     try:
-        url, everyone, held = service.url, await sessions(40), (0, 0)
+        url = service.url
+        everyone = await sessions(40)
+        held = (0, 0)
         rounds = [
             await asyncio.gather(*(turn(url, id, s) for id in everyone)) for s in ("FUTURE", "MOTIVATION", "HISTORY")
         ]
         wait = statistics.median(map(p95, rounds))
         rows.append(Row(f"40 answers at once, {name}: p95 / the model's time", f"{wait:.2f} / 2 s", wait / 2, TARGET))
         for crowd in CROWDS:
-            ids, now = await sessions(crowd), time.perf_counter()
+            ids = await sessions(crowd)
+            now = time.perf_counter()
             starts = [now + random.uniform(0, THINKING_SECONDS) for _ in ids]
             waits = await asyncio.gather(*(student(url, id, start) for id, start in zip(ids, starts, strict=True)))
             if (wait := p95([wait for own in waits for wait in own])) > TARGET * MODEL_SECONDS:

@@ -15,7 +15,9 @@ from benchmarks.table import Row
 from benchmarks.wire import call
 from tests.support.programs import Postgres, Service
 
-RUNS, ITEMS, WORKERS = 1_000, 4, 3
+RUNS = 1_000
+ITEMS = 4
+WORKERS = 3
 SECONDS_BETWEEN_KILLS = 4
 STEP = """
 import asyncio, pathlib
@@ -34,7 +36,8 @@ def numbers(run):
 
 async def follow(http, run, turns):
     """Submit until it is accepted, as a client would, and wait for the end."""
-    body, id = {"agent": "squares", "input": {"rows": [{"n": n} for n in numbers(run)]}}, None
+    body = {"agent": "squares", "input": {"rows": [{"n": n} for n in numbers(run)]}}
+    id = None
     async with turns:
         while True:
             with suppress(httpx.HTTPError):
@@ -54,7 +57,9 @@ async def under_kills(folder, postgres):
     (folder / "step.py").write_text(STEP)
     env = {"AYUMI_DATABASE_URL": postgres.new_database(), "AYUMI_AGENTS_DIR": str(folder), "AYUMI_WORKER_TIMEOUT": "3"}
     server = Service(["serve", "--port", "0", "--no-worker"], env)
-    workers, kills, crashed = [Service(["worker"], env) for _ in range(WORKERS)], 0, False
+    workers = [Service(["worker"], env) for _ in range(WORKERS)]
+    kills = 0
+    crashed = False
     try:
         async with httpx.AsyncClient(base_url=server.url, timeout=30) as http, asyncio.timeout(900):
             turns = asyncio.Semaphore(80)
@@ -72,7 +77,8 @@ async def under_kills(folder, postgres):
         for process in (server, *workers):
             process.kill()
     repeated = len((folder / "log").read_text().split()) - RUNS * ITEMS
-    right, fate = sum(run.result() for run in runs), f"{kills} kills and a database crash"
+    right = sum(run.result() for run in runs)
+    fate = f"{kills} kills and a database crash"
     return [
         Row(f"Right results after {fate}", f"{right:,} / {RUNS:,}", right / RUNS, at_least=1),
         Row("Items that this started twice", f"{repeated} / {RUNS * ITEMS:,}", repeated / RUNS / ITEMS),
@@ -90,7 +96,8 @@ async def pace(submit, finished):
     async def many():
         return [await submit() for _ in range(RUNS // 16)][-1]
 
-    latency, started = statistics.median([await alone() for _ in range(60)][10:]), time.perf_counter()
+    latency = statistics.median([await alone() for _ in range(60)][10:])
+    started = time.perf_counter()
     for last in await asyncio.gather(*(many() for _ in range(16))):
         await finished(last, 0.1)
     return latency * 1000, RUNS // 16 * 16 / (time.perf_counter() - started)
@@ -98,15 +105,18 @@ async def pace(submit, finished):
 
 async def beside_a_bare_call(folder, postgres):
     (folder / "same.yaml").write_text("type: transform\njsonata: $")
-    env, body = {"AYUMI_DATABASE_URL": postgres.new_database(), "AYUMI_AGENTS_DIR": str(folder)}, {"agent": "same"}
-    bare, ours = Service([], env, [sys.executable, "-m", "benchmarks.bare"]), Service(["serve", "--port", "0"], env)
+    env = {"AYUMI_DATABASE_URL": postgres.new_database(), "AYUMI_AGENTS_DIR": str(folder)}
+    body = {"agent": "same"}
+    bare = Service([], env, [sys.executable, "-m", "benchmarks.bare"])
+    ours = Service(["serve", "--port", "0"], env)
 
     async def succeeded(run, pause=0.005):
         while (await call(url, "GET", f"/v1/runs/{run['id']}"))["status"] != "succeeded":  # noqa: ASYNC110
             await asyncio.sleep(pause)
 
     try:
-        url, bare_url = ours.url, bare.url
+        url = ours.url
+        bare_url = bare.url
         await call(bare_url, "POST", "/setup")
         base = await pace(lambda: call(bare_url, "POST", "/call", body), lambda *_: asyncio.sleep(0))
         took, rate = await pace(lambda: call(url, "POST", "/v1/runs", body), succeeded)

@@ -13,9 +13,12 @@ class Row(NamedTuple):
     at_least: float | None = None
 
     def __str__(self):
-        target, missed = "", False
+        target = ""
+        missed = False
         if self.at_most is not None:
-            target, missed = f"≤ {self.at_most:g}", self.ratio > self.at_most
+            target = f"≤ {self.at_most:g}"
+            missed = self.ratio > self.at_most
         elif self.at_least is not None:
-            target, missed = f"≥ {self.at_least:g}", self.ratio < self.at_least
+            target = f"≥ {self.at_least:g}"
+            missed = self.ratio < self.at_least
         return f"| {self.what} | {self.figures} | {self.ratio:.2f} | {target}{' (missed)' * missed} |"

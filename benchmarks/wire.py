@@ -14,7 +14,8 @@ async def read_message(reader):
 
 async def call(url, method, path, body=None):
     """One request on a connection of its own, as from a phone that has been idle."""
-    address, data = urlsplit(url), json.dumps(body).encode()
+    address = urlsplit(url)
+    data = json.dumps(body).encode()
     reader, writer = await asyncio.open_connection(address.hostname, address.port)
     try:
         head = f"{method} {path} HTTP/1.1\r\nHost: localhost\r\nContent-Type: application/json\r\n"

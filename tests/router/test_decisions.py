@@ -32,7 +32,7 @@ def agents(decision):
     return [step["agent"] for step in decision["plan"]]
 
 
-async def test_held_out_requests_meet_the_targets(router):
+async def test_labelled_requests_meet_the_targets(router):
     decided = [(case, await router.route(case["text"])) for case in SINGLE]
     for language in ("ja", "en"):
         assert mean((d["agent"] or "none") == case["agent"] for case, d in decided if case["lang"] == language) >= 0.85
@@ -44,8 +44,8 @@ async def test_held_out_requests_meet_the_targets(router):
 
 def test_no_test_case_is_an_example():
     examples = {text for text, _ in fit.single_requests()} | {"".join(dict(parts)) for parts in fit.compound_requests()}
-    held_out = {normalise(case["text"]) for case in (*SINGLE, *COMPOUND, *cases("routing-hard.jsonl"))}
-    assert held_out & {*map(normalise, examples)} == set()
+    labelled = {normalise(case["text"]) for case in (*SINGLE, *COMPOUND, *cases("routing-hard.jsonl"))}
+    assert labelled & {*map(normalise, examples)} == set()
 
 
 def test_the_shipped_models_were_fitted_to_todays_examples():
