@@ -79,7 +79,8 @@ async def connect():
 
         async def connect(**deps):
             parts = await stack.enter_async_context(open_parts(Settings()))
-            app = create_app(replace(parts, deps=replace(parts.deps, today=lambda: TODAY, **deps)))
+            coaching = replace(parts.deps.coaching, today=lambda: TODAY)
+            app = create_app(replace(parts, deps=replace(parts.deps, coaching=coaching, **deps)))
             client = httpx.AsyncClient(transport=httpx.ASGITransport(app), base_url="http://localhost")
             return await stack.enter_async_context(client)
 

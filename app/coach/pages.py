@@ -51,7 +51,7 @@ async def start(request: Request, caller: CallerIfAny, deps: SharedDeps, setting
 
 @router.get("/help")
 async def help_page(request: Request, deps: SharedDeps) -> Response:
-    return pages.show(request, "help.html", helplines=helplines(deps), shipped=deps.helplines is None)
+    return pages.show(request, "help.html", helplines=helplines(deps), shipped=deps.coaching.helplines is None)
 
 
 @router.post(HOME, response_class=SeeOther)

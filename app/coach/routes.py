@@ -12,6 +12,7 @@ from app.coach.schemas import Answer, Edit, Hint, Hints, NewSession, Report, Ses
 from app.coach.turnstile import Turnstile
 from app.platform.http.dependencies import DepsOfRequest, shared
 from app.platform.http.files import download, replying_with
+from graphs.core.deps import Pacing
 from graphs.core.json_data import as_text, clean_all
 from graphs.self_analysis.fields import dotted
 from graphs.self_analysis.history import MAX_MESSAGE_LENGTH, limited
@@ -48,7 +49,7 @@ async def answer(
     idempotency_key: Annotated[str | None, Header(max_length=255)] = None,
 ) -> TurnReply:
     async with turnstile.place() as leave:
-        coach = replace(coach, deps=replace(coach.deps, gate=leave))
+        coach = replace(coach, deps=replace(coach.deps, pacing=Pacing(before_model=leave)))
         _, reply = await coach.answer(id, body.content, key=idempotency_key or None)
     return TurnReply.of(reply)
 

@@ -61,7 +61,8 @@ async def score_coach(
     visits = []
     for name, answers in islice(data["students"].items(), students):
         visit = _Visit(name, dict(islice(answers.items(), steps)), data["nothing_more"], progress)
-        own = replace(deps, sessions=MemorySessions(), today=lambda: today, on_trace=visit.turns.append)
+        coaching = replace(deps.coaching, today=lambda: today)
+        own = replace(deps, sessions=MemorySessions(), coaching=coaching).also_tracing(visit.turns.append)
         await visit.run(Coach(graph, own))
         visits.append(visit)
     return CoachScores(

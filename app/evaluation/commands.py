@@ -37,11 +37,11 @@ def evaluate(
     from app.platform.models import configured_model
     from app.platform.settings import read_settings
     from app.telemetry.logs import configure_logs
-    from graphs.core.deps import Deps
+    from graphs.core.deps import Coaching, Deps
 
     configure_logs()
     settings = read_settings()
-    deps = Deps(model=configured_model(settings), planning=settings.planning)
+    deps = Deps(model=configured_model(settings), coaching=Coaching(planning=settings.planning))
     report: _Report = {}
     if routing:  # First, so that a bad file is found before any tokens are spent.
         report["routing"] = asyncio.run(score_routing(routing, catalog()))

@@ -1,6 +1,6 @@
 """The Deps that the settings describe. Features bring their stores."""
 
-from collections.abc import AsyncIterator, Callable, Iterator
+from collections.abc import AsyncIterator, Iterator
 from contextlib import asynccontextmanager, closing, contextmanager
 from functools import cache, partial
 
@@ -9,8 +9,7 @@ from langchain_core.language_models import BaseChatModel
 from app.platform.models import named_model
 from app.platform.settings import Settings
 from graphs.core.decoding import read_text
-from graphs.core.deps import Deps
-from graphs.core.record import Call
+from graphs.core.deps import Coaching, Deps, Tooling, Tracing
 from graphs.core.routing import MemoryRouting, RoutingStore
 from graphs.core.sessions import MemorySessions, SessionStore
 
@@ -26,28 +25,26 @@ async def open_deps(
     """A store that is left out is kept in memory. Traces are exported until the block ends."""
     helplines = read_text(settings.helplines_file).strip() if settings.helplines_file else None
     servers = {"context7": settings.context7, "serena": settings.serena}
-    with _exporting(settings) as on_trace:
+    addresses = {name: address.get_secret_value() for name, address in servers.items() if address}
+    with _tracing(settings) as tracing:
         yield Deps(
             model=model,
             models=cache(partial(named_model, settings=settings)),
             sessions=sessions or MemorySessions(),
             routing=routing or MemoryRouting(),
             workspace=settings.workspace,
-            mcp_servers={name: address.get_secret_value() for name, address in servers.items() if address},
-            script_timeout=settings.script_timeout,
-            on_trace=on_trace,
-            trace_content=settings.trace_content,
-            planning=settings.planning,
-            helplines=helplines,
+            coaching=Coaching(planning=settings.planning, helplines=helplines),
+            tooling=Tooling(script_timeout=settings.script_timeout, mcp_servers=addresses),
+            tracing=tracing,
         )
 
 
 @contextmanager
-def _exporting(settings: Settings) -> Iterator[Callable[[Call], None] | None]:
+def _tracing(settings: Settings) -> Iterator[Tracing]:
     if settings.otlp_endpoint is None:
-        yield None
+        yield Tracing(content=settings.trace_content)
         return
     from app.telemetry.otlp import Exporter  # Slow to import, and off by default.
 
     with closing(Exporter()) as exporter:
-        yield exporter.export
+        yield Tracing(listeners=(exporter.export,), content=settings.trace_content)

@@ -39,15 +39,13 @@ class Execution:
     def __init__(self, runs: Runs, run: ClaimedRun, deps: Deps) -> None:
         self._runs = runs
         self._run = run
-        self._on_trace = deps.on_trace
         self._deps = replace(
-            deps,
+            deps.also_tracing(self._traced),
             tenant=run.tenant,
             run_id=run.id,
             workspace=Path(run.workspace) if run.workspace else None,
             artifacts=SqlArtifacts(runs.database, run.id),
             approve=ApprovingByInterrupt(run.answers),
-            on_trace=self._traced,
         )
         self._allowance = Allowance(run.left)
         self._news: list[Json] = []
@@ -120,8 +118,6 @@ class Execution:
 
     def _traced(self, root: Call) -> None:
         self._trace = storable({"spans": to_spans(root, content=False)})
-        if self._on_trace:
-            self._on_trace(root)
 
 
 def failure(error: AyumiError) -> Json:

@@ -25,7 +25,7 @@ from app.runs.store import Runs
 from app.runs.upkeep import Upkeep
 from app.telemetry.logs import request_id
 from graphs.catalog import Catalog
-from graphs.core.deps import Deps
+from graphs.core.deps import Deps, Pacing
 from graphs.core.errors import AyumiError
 from graphs.core.runtime.checkpoints import thread_id
 from graphs.core.scope import Json
@@ -66,7 +66,7 @@ class _Worker:
         self._runs = runs
         self._catalog = catalog
         self._saver = saver
-        self._deps = replace(deps, checkpointer=saver, gate=self._gate)
+        self._deps = replace(deps, checkpointer=saver, pacing=Pacing(around_agent=self._hold, before_model=self._hold))
         self._attempts: dict[tuple[str, int], asyncio.Task[Json]] = {}
         self._lease = 0.0
         """Until when the others take this worker to be alive."""
@@ -114,7 +114,7 @@ class _Worker:
 
     async def _execute(self, id: str, generation: int) -> None:
         request_id.set(id)
-        await self._gate()
+        await self._hold()
         if (id, generation) in self._attempts:
             return
         run = await persistently(self._runs.claim, id, generation, self.id)
@@ -147,7 +147,7 @@ class _Worker:
         except AyumiError as error:
             return failure(error)
 
-    async def _gate(self) -> None:
+    async def _hold(self) -> None:
         """After a freeze or an outage, no step starts until the worker knows which runs are still its own."""
         while time.time() > self._lease:  # noqa: ASYNC110
             await asyncio.sleep(WATCH_SECONDS)

@@ -156,15 +156,13 @@ class Agent(ABC):
         frame = caller._replace(path=(*caller.path, self.name))
         frame.progress("agentStarted")
         try:
-            with recording(self.name, self.kind, frame.deps.on_trace) as call:
+            with recording(self.name, self.kind, frame.deps.tracing.report) as call:
                 input = self.accept(input)
-                if gate := frame.deps.gate:
-                    await gate()
+                await frame.deps.pacing.around_agent()
                 output = await self._attempts(input, frame)
-                if gate:
-                    await gate()
+                await frame.deps.pacing.around_agent()
                 call["writes"] = [*output]
-                if self.kind == "tool" and frame.deps.trace_content:
+                if self.kind == "tool" and frame.deps.tracing.content:
                     arguments = {name: input.get(name) for name in self.parameters["properties"]}
                     call["content"] = {"input": arguments, "output": output}
         except GraphBubbleUp:

@@ -27,6 +27,51 @@ class Approval(TypedDict):
 
 
 @dataclass(frozen=True, kw_only=True)
+class Coaching:
+    """What only the coach needs."""
+
+    planning: Literal["auto", "always"] = "auto"
+    """Whether the coach asks the model for a plan on the turns that need one, or on every turn."""
+    helplines: str | None = None
+    """A school's own list, shown in place of the shipped one."""
+    today: Callable[[], date] = date.today
+
+
+@dataclass(frozen=True, kw_only=True)
+class Tooling:
+    """What only tools and skills need."""
+
+    script_timeout: float = 60
+    mcp_servers: Mapping[str, str] = field(default_factory=dict)
+    """The URL or command line of `context7` and `serena`, where they are in use."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Tracing:
+    listeners: tuple[Callable[[Call], None], ...] = ()
+    """Each is given the record of every run, whether it succeeds or fails."""
+    content: bool = False
+    """Whether the record holds prompts, replies, and the arguments and results of tools."""
+
+    def report(self, root: Call) -> None:
+        for listener in self.listeners:
+            listener(root)
+
+
+async def _go_ahead() -> None:
+    return None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Pacing:
+    """Where the program that hosts a run can make it wait."""
+
+    around_agent: Callable[[], Awaitable[None]] = _go_ahead
+    """Awaited before and after each agent's call."""
+    before_model: Callable[[], Awaitable[None]] = _go_ahead
+
+
+@dataclass(frozen=True, kw_only=True)
 class Deps:
     tenant: str = "local"
     model: "BaseChatModel | None" = None
@@ -35,28 +80,20 @@ class Deps:
     checkpointer: "BaseCheckpointSaver[Any] | None" = None
     run_id: str | None = None
     """With a checkpointer, a team saves its progress under this id, and goes on from there when given it again."""
-    sessions: SessionStore = field(default_factory=MemorySessions)
-    routing: RoutingStore = field(default_factory=MemoryRouting)
     workspace: Path | None = None
     """The folder that file tools work in. Without one, a model is not offered them."""
     approve: Callable[[Approval], Awaitable[bool]] | None = None
     """Asked before each edit and command. Without it, they are refused."""
-    script_timeout: float = 60
+
+    # The fields below are the application's, and are not public.
+    sessions: SessionStore = field(default_factory=MemorySessions)
+    routing: RoutingStore = field(default_factory=MemoryRouting)
     artifacts: Artifacts | None = None
     """Where this run's files go. Without it they are kept in memory, until the run ends."""
-    gate: Callable[[], Awaitable[None]] | None = None
-    """Awaited around each agent's call and before each model's, so that a host can pace the work, or hold it."""
-    on_trace: Callable[[Call], None] | None = None
-    """Given the record of each run, whether it succeeds or fails."""
-    trace_content: bool = False
-    """Whether the record holds prompts, replies, and the arguments and results of tools."""
-    mcp_servers: Mapping[str, str] = field(default_factory=dict)
-    """The URL or command line of `context7` and `serena`, where they are in use."""
-    planning: Literal["auto", "always"] = "auto"
-    """Whether the coach asks the model for a plan on the turns that need one, or on every turn."""
-    helplines: str | None = None
-    """A school's own list, shown in place of the shipped one."""
-    today: Callable[[], date] = date.today
+    coaching: Coaching = Coaching()
+    tooling: Tooling = field(default_factory=Tooling)
+    tracing: Tracing = Tracing()
+    pacing: Pacing = Pacing()
 
     def __post_init__(self) -> None:
         if isinstance(self.model, str):
@@ -68,12 +105,8 @@ class Deps:
         return replace(self, model=self.models(name)) if name and self.models else self
 
     def also_tracing(self, listener: Callable[[Call], None]) -> Self:
-        def on_trace(root: Call) -> None:
-            listener(root)
-            if self.on_trace:
-                self.on_trace(root)
-
-        return replace(self, on_trace=on_trace)
+        listeners = (listener, *self.tracing.listeners)
+        return replace(self, tracing=replace(self.tracing, listeners=listeners))
 
     def require_model(self, purpose: str) -> "BaseChatModel":
         if self.model is None:

@@ -71,7 +71,7 @@ class Decider:
         may_be_personal = shares.get(NONE, 0) + shares.get("self_analysis", 0) >= 0.2
         documentation = ""
         # What a student says of themselves is never sent to a documentation service.
-        if "context7" in deps.mcp_servers and not may_be_personal:
+        if "context7" in deps.tooling.mcp_servers and not may_be_personal:
             documentation = await self._documentation.find(state["text"], project.libraries, deps)
         rates = success_rates(state["history"].runs)
         return {"context": replace(state["context"], project=project, success_rates=rates, documentation=documentation)}

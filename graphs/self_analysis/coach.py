@@ -154,7 +154,7 @@ class Coach:
             "unread": len(new),
             "whole_text": whole_text,
         }
-        with recording("self-analysis turn", "workflow", self.deps.on_trace), without_checkpoints():
+        with recording("self-analysis turn", "workflow", self.deps.tracing.report), without_checkpoints():
             state = await self.graph.ainvoke(start, {"recursion_limit": len(Step) + 2}, context=self.deps)
         return Change(
             current_step=state["next_step"],
@@ -193,7 +193,7 @@ class Coach:
 
     async def _commit(self, session: Session, change: Change) -> Session:
         if Step.REFLECT in change.steps:
-            change.steps[Step.REFLECT] = dated(change.steps[Step.REFLECT], self.deps.today())
+            change.steps[Step.REFLECT] = dated(change.steps[Step.REFLECT], self.deps.coaching.today())
         if not await self.deps.sessions.commit(self.deps.tenant, session, change):
             raise UserFacingError(
                 "conflict", "別の画面で先に更新されました。最新の質問を確かめて、もう一度送ってください。"

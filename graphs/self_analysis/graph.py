@@ -56,7 +56,7 @@ def opening(step: Step | None, mode: str, cards: Cards, deps: Deps) -> Ask:
     if step is None:
         return Ask(line("done"))
     if mode == "worksheet":
-        ask = worksheet.opening(step, cards, deps.today())
+        ask = worksheet.opening(step, cards, deps.coaching.today())
         return ask if step in cards else ask.after(line(step, "intro"))
     again = card_of(cards, step)["complete"]
     return Ask(line("reopened").format(title=CARDS[step].label) if again else line(step, "opener"))
@@ -87,7 +87,7 @@ def _step_node(step: Step, loop: ToolLoop) -> Callable[..., Awaitable[SelfAnalys
             earlier=state["messages"][:split],
             unread=state["messages"][split:],
             whole_text=state.get("whole_text", False),
-            today=deps.today(),
+            today=deps.coaching.today(),
         )
         if in_distress(situation.answer):  # The service has checked; a caller of the bare graph may not have.
             return {"messages": [pause_message(step, situation.cards, deps)], "next_step": step.value}

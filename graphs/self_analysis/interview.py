@@ -106,7 +106,7 @@ async def _consult(situation: Situation, exchange: NoteExchange, loop: ToolLoop)
 
     _record(first_try=False)
     try:
-        first = await ask(instructions, dialogue, exchange, plan=opening or exchange.deps.planning == "always")
+        first = await ask(instructions, dialogue, exchange, plan=opening or exchange.deps.coaching.planning == "always")
     except (StoppedReplyError, _WrongShapeError):
         return await ask(f"{instructions}\n{line('hints', 'unreadable')}", dialogue, last_try)
     if not first.faults:

@@ -61,7 +61,7 @@ def in_distress(text: str) -> bool:
 
 
 def helplines(deps: Deps) -> str:
-    return deps.helplines or prompts.read("self_analysis/helplines.txt")
+    return deps.coaching.helplines or prompts.read("self_analysis/helplines.txt")
 
 
 def pause_text(deps: Deps) -> str:

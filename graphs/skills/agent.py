@@ -122,7 +122,7 @@ class SkillAgent(GraphAgent):
         cards = {
             step: {k: v for k, v in card["chat"].items() if k != "question"} for step, card in session.steps.items()
         }
-        return as_text({"today": deps.today(), **mask_all(cards, only=PERSONAL)})
+        return as_text({"today": deps.coaching.today(), **mask_all(cards, only=PERSONAL)})
 
     def _resources(self, frame: Frame) -> Resources:
         return Resources(

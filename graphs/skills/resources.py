@@ -61,7 +61,7 @@ class Resources:
             write_files(before, work := Path(scratch, "work"))
             command = [_INTERPRETERS[script.suffix], str(script), *arguments]
             env = {"HOME": scratch, "TMPDIR": scratch, "PYTHONPATH": str(self.folder.resolve()), "PYTHONUTF8": "1"}
-            status, output = await run_program(command, work, seconds=self.deps.script_timeout, env=env)
+            status, output = await run_program(command, work, seconds=self.deps.tooling.script_timeout, env=env)
             made = {name: data for name, data in _files_in(work).items() if before.get(name) != data}
         await self._keep(made, before)
         return f"Exit status {status}. Files made: {', '.join(made) or 'none'}.\n{bounded(output, PAGE_LENGTH)}"

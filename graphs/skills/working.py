@@ -74,7 +74,7 @@ class Working(Delegating):
             with recording(action["tool"], "tool") as call:
                 call["details"] = {"skill": self._skill}
                 result = await _perform(action, self._resources(frame), call)
-                if frame.deps.trace_content:
+                if frame.deps.tracing.content:
                     call["content"] = {"input": action["arguments"], "output": result}
         except AyumiError as error:
             if error.kind == "limit":

@@ -71,7 +71,9 @@ class _Environment(ImmutableSandboxedEnvironment):
 
 
 def _printed(value: Any) -> Any:
-    return "" if value is None else _json(value) if isinstance(value, dict | list | bool) else value
+    if value is None:
+        return ""
+    return _json(value) if isinstance(value, dict | list | bool) else value
 
 
 def _json(value: Any, *layout: Any) -> str:

@@ -91,7 +91,7 @@ class ConfiguredServer(Agent):
         self._needs_workspace = needs_workspace
 
     async def offer(self, deps: Deps, stack: AsyncExitStack) -> list[Agent]:
-        address = deps.mcp_servers.get(self._setting)
+        address = deps.tooling.mcp_servers.get(self._setting)
         lacks_workspace = self._needs_workspace and not deps.workspace
         if not address or lacks_workspace:
             return []

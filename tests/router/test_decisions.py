@@ -3,12 +3,12 @@ import json
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from langchain_core.runnables import RunnableLambda
 
 from graphs.catalog import Catalog
 from graphs.core import AyumiError, Deps
 from graphs.core.routing import Selection
 from graphs.router import fit
-from graphs.router.graph import Decider
 from graphs.router.model import shipped
 from graphs.router.wording import normalise
 from tests.support.students import cases
@@ -98,10 +98,11 @@ async def test_editing_a_decision_does_not_reach_the_cache(router):
     assert json.dumps(await router.route("add a login page")) == saved
 
 
-async def test_the_graph_decides_as_the_plain_calls_do(router):
-    graph = Decider(tuple).build_graph()
-    for case in (*SINGLE[::20], *COMPOUND[::4]):
-        assert (await graph.ainvoke({"text": case["text"]}))["decision"] == await router.route(case["text"])
+async def test_a_routing_runs_as_its_graph(router):
+    events = RunnableLambda(router.route).astream_events("型エラーを直して")
+    entered = [event["name"] async for event in events if event["event"] == "on_chain_start"]
+    nodes = ["special_cases", "intents", "context", "scores", "complexity", "reasoning", "metrics"]
+    assert [name for name in entered if name in nodes] == nodes
 
 
 PIECES = ["直して、", " and then ", "README", "\n- ", "```", "PR", "don't ", "不要です。", "→", "\0", "\ud800", "find "]

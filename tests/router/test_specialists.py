@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 
 from graphs.core import AyumiError, AyumiWarning, Deps, fold
+from graphs.core.deps import Tooling
 from tests.support.model import Fails, Says, calls_tool
 
 CONTEXT7 = """
@@ -167,7 +168,7 @@ async def test_a_routed_student_gets_the_first_question_or_help(router):
 
 async def test_documentation_reaches_the_agent_and_the_confidence(router, deps, model, write):
     server, text = write({"server.py": CONTEXT7}), "refactor the FastAPI routes"
-    served = replace(deps, mcp_servers={"context7": f"{sys.executable} {server}"})
+    served = replace(deps, tooling=Tooling(mcp_servers={"context7": f"{sys.executable} {server}"}))
     model.script(Says("Done."))
     decision = (await router.ainvoke({"message": text}, deps=served))["decision"]
     assert "The manual of /docs/fastapi." in model.prompt()
@@ -179,12 +180,15 @@ async def test_documentation_reaches_the_agent_and_the_confidence(router, deps, 
 async def test_an_outage_does_not_fail_the_run(ask, model):
     model.script(Says("From memory."))
     with pytest.warns(AyumiWarning, match="Going on without it"):
-        output = await ask("how do I use React context?", mcp_servers={"context7": "./absent"})
+        output = await ask("how do I use React context?", tooling=Tooling(mcp_servers={"context7": "./absent"}))
     assert output["message"] == "From memory."
 
 
 async def test_only_serenas_reading_tools_are_offered(ask, model, write):
     model.script(calls_tool("find_symbol", name_path="total"), Says("There."))
-    await ask("where is total defined?", mcp_servers={"serena": f"{sys.executable} {write({'server.py': CONTEXT7})}"})
+    await ask(
+        "where is total defined?",
+        tooling=Tooling(mcp_servers={"serena": f"{sys.executable} {write({'server.py': CONTEXT7})}"}),
+    )
     assert "total is in cart.py" in results(model)[0]
     assert "execute_shell_command" not in offered(model)

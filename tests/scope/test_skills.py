@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 import prompts
 from graphs.catalog import Catalog
 from graphs.core import AyumiError
+from graphs.core.deps import Tooling
 from graphs.skills import load_skill
 from graphs.skills.manifest import read_manifest
 from graphs.teams import ModelAgent, Supervisor, TeamAgent
@@ -121,7 +122,9 @@ async def test_a_scripts_files_are_the_runs_artifacts(skills, model, deps):
 @pytest.mark.parametrize(("approve", "failure"), [(None, "not approved"), (yes, "stopped after 0.2 seconds")])
 async def test_a_script_needs_approval_and_has_a_time_limit(skills, model, deps, approve, failure):
     model.script(calls_tool("run_script", path="slow.py"), Says("Could not."))
-    await skills["haiku"].ainvoke({"message": "Go"}, deps=replace(deps, approve=approve, script_timeout=0.2))
+    await skills["haiku"].ainvoke(
+        {"message": "Go"}, deps=replace(deps, approve=approve, tooling=Tooling(script_timeout=0.2))
+    )
     assert failure in results(model)[0]
 
 

@@ -1,7 +1,6 @@
 import json
 import logging
 import threading
-from dataclasses import replace
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
@@ -100,9 +99,7 @@ async def test_a_huge_run_keeps_its_upper_spans(deps):
         return {}
 
     traces = []
-    await TeamAgent([member], iterate_on="rows").ainvoke(
-        {"rows": [{}] * 3_000}, deps=replace(deps, on_trace=traces.append)
-    )
+    await TeamAgent([member], iterate_on="rows").ainvoke({"rows": [{}] * 3_000}, deps=deps.also_tracing(traces.append))
     spans = to_spans(traces[0], content=False)
     assert (len(traces), len(spans), spans[0]["attributes"]["ayumi.calls_left_out"]) == (1, MAX_SPANS, 1_001)
 

@@ -5,6 +5,7 @@ import pytest
 import prompts
 from app.evaluation.coaching import SPARE_TURNS, score_coach
 from app.telemetry.spans import to_spans
+from graphs.core.deps import Tracing
 from graphs.self_analysis.safety import in_distress
 from tests.support.model import Fails, Says, reply, schema_name
 from tests.support.programs import ayumi
@@ -80,7 +81,7 @@ async def test_the_student_without_gaps_has_no_vision_to_complete(model, deps):
 
 async def test_the_counts_reach_the_spans(model, connect):
     traces = []
-    visit = await Visit.begin(await connect(on_trace=traces.append), model)
+    visit = await Visit.begin(await connect(tracing=Tracing(listeners=(traces.append,))), model)
     await visit.say(STUDENTS["polite"]["FUTURE"][0], reply(**FUTURE))
     attributes = to_spans(traces[0], content=False)[1]["attributes"]
     assert (attributes["ayumi.coach.first_try"], attributes["ayumi.coach.inventions"]) == (True, 0)

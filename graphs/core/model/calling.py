@@ -25,8 +25,7 @@ from graphs.core.scope import Json
 class Calling(Middleware):
     async def awrap_model_call(self, request: Request, handler: Handler) -> Response:
         deps = request.runtime.context.deps
-        if deps.gate:
-            await deps.gate()
+        await deps.pacing.before_model()
         with recording(name_of(request.model), "model") as call, _streaming(request) as live:
             try:
                 response = await handler(request)
@@ -38,7 +37,7 @@ class Calling(Middleware):
             if abilities_of(request.model).thinking == "separate":
                 reply.response_metadata[THINKS_APART] = True
             _note(call, reply)
-            if deps.trace_content:
+            if deps.tracing.content:
                 call["content"] = {"input": [*map(_parts, request.messages)], "output": [_parts(reply)]}
             check_stop(reply)
             if live:
@@ -54,7 +53,7 @@ class RecordingTools(Middleware):
             return await handler(request)
         with recording(request.tool_call["name"], "tool") as call:
             result = await handler(request)
-            if cast("Exchange", request.runtime.context).deps.trace_content:
+            if cast("Exchange", request.runtime.context).deps.tracing.content:
                 call["content"] = {"input": request.tool_call["args"], "output": result.content}
             return result
 

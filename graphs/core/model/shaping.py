@@ -131,10 +131,13 @@ def _described(tool: BaseTool | Json) -> Json:
 
 def _drop_null_defaults(schema: Any) -> None:
     """They tell a model nothing, and strict mode has refused them."""
-    if isinstance(schema, dict) and "default" in schema and schema["default"] is None:
-        del schema["default"]
-    for part in schema.values() if isinstance(schema, dict) else schema if isinstance(schema, list) else ():
-        _drop_null_defaults(part)
+    if isinstance(schema, dict):
+        if "default" in schema and schema["default"] is None:
+            del schema["default"]
+        schema = list(schema.values())
+    if isinstance(schema, list):
+        for part in schema:
+            _drop_null_defaults(part)
 
 
 def _is_strict(schema: Any) -> bool:

@@ -131,7 +131,9 @@ def _by_class(error: Exception) -> Fault | None:
     if found := next((kind for kind, classes in _CLASSES.items() if isinstance(error, classes)), None):
         return found
     name = type(error).__name__
-    return "timeout" if "Timeout" in name else "unreachable" if "Connect" in name else None
+    if "Timeout" in name:
+        return "timeout"
+    return "unreachable" if "Connect" in name else None
 
 
 def _stopped(reasons: list[Any], filter_results: Any) -> ModelFaultError | None:
@@ -169,10 +171,12 @@ def _fields(part: Any) -> Iterator[tuple[str, Any]]:
     if isinstance(part, str) and part.startswith(("{", "[")):  # A gateway quotes its provider's error as text.
         with suppress(ValueError):
             part = json.loads(part)
-    for key, value in part.items() if isinstance(part, dict) else ():
-        yield str(key).lower(), value
-    for inner in part.values() if isinstance(part, dict) else part if isinstance(part, list) else ():
-        yield from _fields(inner)
+    if isinstance(part, dict):
+        yield from ((str(key).lower(), value) for key, value in part.items())
+        part = list(part.values())
+    if isinstance(part, list):
+        for inner in part:
+            yield from _fields(inner)
 
 
 def _status(error: Exception, codes: list[Any]) -> int | None:

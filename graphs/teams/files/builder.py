@@ -7,9 +7,9 @@ from pathlib import Path
 from typing import Any, Literal
 
 from graphs.core.agent import Agent, AgentOptions
-from graphs.core.retry import Retry
 from graphs.core.contract import Schema
 from graphs.core.json_data import MAX_DEPTH
+from graphs.core.retry import Retry
 from graphs.core.scope import Json
 from graphs.teams.files import scripts, spec
 from graphs.teams.files.document import read_document
