@@ -13,7 +13,7 @@ from app.platform.database.engine import DatabaseDownError
 from app.platform.limits import Allowance
 from app.runs.artifacts import SqlArtifacts
 from app.runs.checkpointer import RETRY_SECONDS, persistently
-from app.runs.records import ClaimedRun
+from app.runs.records import ClaimedRun, Outcome, PendingApproval, RunError, Trace
 from app.runs.store import Runs
 from app.telemetry.spans import to_spans
 from graphs.core.agent import Agent
@@ -50,12 +50,11 @@ class Execution:
         self._allowance = Allowance(run.left)
         self._news: list[Json] = []
         self._progress_events = 0
-        self._trace: Json | None = None
+        self._trace: Trace | None = None
         self.has_checkpoints = run.generation > 1
         """Whether there may be any to delete. An earlier attempt may have run another version of the agent."""
 
-    async def carry_out(self, agent: Agent) -> Json:
-        """The run's new status, with what goes with it."""
+    async def carry_out(self, agent: Agent) -> Outcome:
         if isinstance(agent, ModelAgent) and agent.skills:  # Only inside a graph are its rounds saved.
             agent = TeamAgent([agent], name="run")
         self.has_checkpoints |= isinstance(agent, GraphAgent)
@@ -63,10 +62,10 @@ class Execution:
         flushing = asyncio.create_task(self._flush_until(done))
         try:
             async with self._allowance.in_force():
-                return {"status": "succeeded", "output": storable(await self._output(agent))}
+                return Outcome(status="succeeded", output=storable(await self._output(agent)))
         except GraphInterrupt as pause:
             (interrupts,) = pause.args
-            return {"status": "waiting", "approval": pending_approvals(interrupts)[0]}
+            return Outcome(status="waiting", approval=PendingApproval(**pending_approvals(interrupts)[0]))
         except AyumiError as error:
             return failure(error)
         except Exception:  # The boundary of the run.
@@ -76,7 +75,7 @@ class Execution:
             done.set()
             await flushing
 
-    async def settle(self, outcome: Json) -> bool:
+    async def settle(self, outcome: Outcome) -> bool:
         """Store the outcome, unless the run is no longer this attempt's."""
         traced = {"trace": self._trace} if self._trace else {}
         return await persistently(self._write, checkpointed=self.has_checkpoints, **traced, **outcome)
@@ -120,8 +119,8 @@ class Execution:
         self._trace = storable({"spans": to_spans(root, content=False)})
 
 
-def failure(error: AyumiError) -> Json:
-    return {"status": "failed", "error": {"kind": error.kind, "message": mask(clean(str(error)))}}
+def failure(error: AyumiError) -> Outcome:
+    return Outcome(status="failed", error=RunError(kind=error.kind, message=mask(clean(str(error)))))
 
 
 def _storable_events(events: list[Json]) -> list[Json]:

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from datetime import datetime
-from typing import Literal
+from typing import Literal, NotRequired
 
 from typing_extensions import TypedDict  # Pydantic cannot read typing's own before Python 3.12.
 
@@ -41,6 +41,17 @@ class Changes(TypedDict, total=False):
     trace: Trace
     left: Limits
     checkpointed: bool
+
+
+class Outcome(TypedDict):
+    """How one attempt ended: the run's new status, with what goes with it."""
+
+    status: Status
+    output: NotRequired[Json]
+    error: NotRequired[RunError]
+    approval: NotRequired[PendingApproval]
+    delay: NotRequired[float]
+    """Seconds until a run that is queued again may be taken."""
 
 
 @dataclass(frozen=True)

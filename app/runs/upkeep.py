@@ -12,10 +12,9 @@ from langgraph.checkpoint.base import BaseCheckpointSaver
 from sqlalchemy import delete, insert, select, update
 
 from app.platform.settings import Settings
-from app.runs.execution import failure
+from app.runs.records import RunError
 from app.runs.store import Runs
 from app.runs.tables import Run, Worker
-from graphs.core.errors import AyumiError
 from graphs.core.runtime.checkpoints import thread_id
 
 MAX_DEATHS = 5
@@ -51,8 +50,9 @@ class Upkeep:
         if not dead:
             return
         theirs = (Run.status == "running") & Run.worker.in_(dead)
-        fatal = AyumiError("skill_failed", f"{MAX_DEATHS} workers died while running it. Check its use of memory.")
-        await self.runs.change(theirs, Run.deaths + 1 >= MAX_DEATHS, **failure(fatal))
+        message = f"{MAX_DEATHS} workers died while running it. Check its use of memory."
+        fatal = RunError(kind="skill_failed", message=message)
+        await self.runs.change(theirs, Run.deaths + 1 >= MAX_DEATHS, status="failed", error=fatal)
         await self.runs.change(theirs, status="queued", died=True)
         await DBOS.recover_workflows_async(dead)  # What it had dequeued and not yet claimed; the rest are outdated.
         # The row stays for a while, since a frozen worker may wake and dequeue once more before it dies.

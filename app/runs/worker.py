@@ -20,7 +20,7 @@ from app.platform.settings import Settings
 from app.runs.checkpointer import open_checkpointer, persistently
 from app.runs.execution import Execution, failure
 from app.runs.listening import start_listening, stop_listening
-from app.runs.records import ENDED, ClaimedRun
+from app.runs.records import ENDED, ClaimedRun, Outcome
 from app.runs.store import Runs
 from app.runs.upkeep import Upkeep
 from app.telemetry.logs import request_id
@@ -28,7 +28,6 @@ from graphs.catalog import Catalog
 from graphs.core.deps import Deps, Pacing
 from graphs.core.errors import AyumiError
 from graphs.core.runtime.checkpoints import thread_id
-from graphs.core.scope import Json
 
 WATCH_SECONDS = 0.25
 
@@ -67,7 +66,7 @@ class _Worker:
         self._catalog = catalog
         self._saver = saver
         self._deps = replace(deps, checkpointer=saver, pacing=Pacing(around_agent=self._hold, before_model=self._hold))
-        self._attempts: dict[tuple[str, int], asyncio.Task[Json]] = {}
+        self._attempts: dict[tuple[str, int], asyncio.Task[Outcome]] = {}
         self._lease = 0.0
         """Until when the others take this worker to be alive."""
         self._steady_since = 0.0
@@ -126,7 +125,7 @@ class _Worker:
         try:
             await asyncio.wait([attempt])
             # If it was cancelled or taken over, handing it back changes nothing.
-            outcome = {"status": "queued"} if attempt.cancelled() else attempt.result()
+            outcome = Outcome(status="queued") if attempt.cancelled() else attempt.result()
             if await execution.settle(outcome):
                 log.info("run", extra={"fields": {"agent": run.agent, "status": outcome["status"]}})
                 if outcome["status"] in ENDED and execution.has_checkpoints:
@@ -136,12 +135,12 @@ class _Worker:
             if len(self._attempts) == self._settings.worker_concurrency // 2:  # It has been busy, and more may wait.
                 self._runs.queue.wake()
 
-    async def _outcome(self, execution: Execution, run: ClaimedRun) -> Json:
+    async def _outcome(self, execution: Execution, run: ClaimedRun) -> Outcome:
         age = (datetime.now(UTC) - run.created_at.replace(tzinfo=UTC)).total_seconds()
         if self._draining:
-            return {"status": "queued"}
+            return Outcome(status="queued")
         if run.agent not in self._catalog and age < 3 * self._settings.worker_timeout:
-            return {"status": "queued", "delay": 1}  # In the middle of a deploy, another worker may have it.
+            return Outcome(status="queued", delay=1)  # In the middle of a deploy, another worker may have it.
         try:
             return await execution.carry_out(self._catalog.named(run.agent))
         except AyumiError as error:
