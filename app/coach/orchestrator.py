@@ -9,8 +9,9 @@ from langchain_core.language_models import BaseChatModel
 from app.coach.opening import open_coach_deps
 from app.platform.settings import read_settings
 from graphs.core.deps import Deps
-from graphs.self_analysis.coach import Coach, state_of
-from graphs.self_analysis.graph import SelfAnalysisState, build_graph
+from graphs.self_analysis.coach import Coach
+from graphs.self_analysis.graph import build_graph
+from graphs.self_analysis.state import SelfAnalysisState, state_of
 
 
 class SelfAnalysisOrchestrator:

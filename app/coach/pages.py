@@ -14,12 +14,10 @@ from app.platform.http.dependencies import CallerIfAny, CallerOfRequest, DepsOfR
 from app.platform.http.pages import Pages, SeeOther
 from app.platform.models import provider_of
 from app.platform.settings import Settings
-from graphs.self_analysis.cards import MOODS, mood_of
-from graphs.self_analysis.dialogue import line
-from graphs.self_analysis.graph import Mode, default_mode
-from graphs.self_analysis.rubric import step_named
+from graphs.self_analysis.fields.entries import MOODS
 from graphs.self_analysis.safety import helplines
-from graphs.self_analysis.schemas import CARDS
+from graphs.self_analysis.state import Mode, default_mode
+from graphs.self_analysis.steps import STEPS
 
 HOME = f"/s/{OWN_SESSION}"
 """Where a student who has signed in works."""
@@ -93,9 +91,8 @@ async def chat(
 @router.get("/s/{session_id}/edit/{step}")
 async def edit(request: Request, id: SessionId, step: str, coach: CoachOfRequest) -> Response:
     session = await coach.get(id)
-    shown = section(session, step_named(step))
-    form = {"section": shown, "fields": CARDS[shown.step], "skills": line("skills"), "moods": MOODS, "mood_of": mood_of}
-    return pages.show(request, "edit.html", mode=session.mode, **form, **_paths(request))
+    shown = section(session, STEPS.named(step))
+    return pages.show(request, "edit.html", mode=session.mode, section=shown, moods=MOODS, **_paths(request))
 
 
 @router.get("/s/{session_id}/sheet")
@@ -105,7 +102,7 @@ async def sheet(request: Request, id: SessionId, coach: CoachOfRequest, cover: C
 
 
 def _notice(request: Request, settings: Settings, mode: str) -> Response:
-    titles = [card.label for card in CARDS.values()]
+    titles = [step.title for step in STEPS]
     return pages.show(request, "start.html", mode=mode, titles=titles, provider=provider_of(settings))
 
 

@@ -14,9 +14,10 @@ from app.platform.http.dependencies import DepsOfRequest, shared
 from app.platform.http.files import download, replying_with
 from graphs.core.deps import Pacing
 from graphs.core.json_data import as_text, clean_all
-from graphs.self_analysis.fields import dotted
+from graphs.self_analysis.fields.paths import dotted
 from graphs.self_analysis.history import MAX_MESSAGE_LENGTH, limited
-from graphs.self_analysis.rubric import check_draft, step_named
+from graphs.self_analysis.rubric import check_draft
+from graphs.self_analysis.steps import STEPS
 
 router = APIRouter(prefix="/v1/sessions", tags=["sessions"])
 
@@ -82,7 +83,7 @@ async def hints(id: SessionId, step: str, body: Edit, coach: CoachOfRequest) -> 
     limited(as_text(chat), MAX_MESSAGE_LENGTH)
     hints = [
         Hint(path=dotted(violation.path), message=violation.message, severity=violation.severity)
-        for violation in check_draft(step_named(step), chat)
+        for violation in check_draft(STEPS.named(step), chat)
     ]
     return Hints(hints=hints)
 

@@ -7,8 +7,8 @@ from pydantic import BaseModel, Field
 from app.coach.reports.formats import steps_json
 from graphs.core.scope import Json
 from graphs.core.sessions import Message, Session
-from graphs.self_analysis.graph import Mode
-from graphs.self_analysis.rubric import Severity
+from graphs.self_analysis.fields.rules import Severity
+from graphs.self_analysis.state import Mode
 
 
 class NewSession(BaseModel, extra="forbid"):

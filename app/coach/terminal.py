@@ -13,11 +13,11 @@ from app.platform.terminal.keyboard import interruptible
 from graphs.core.errors import AyumiError, ModelFaultError
 from graphs.core.sessions import Session
 from graphs.self_analysis.coach import Coach
-from graphs.self_analysis.graph import Mode
 from graphs.self_analysis.safety import helplines
-from graphs.self_analysis.schemas import CARDS, Step
+from graphs.self_analysis.state import Mode
+from graphs.self_analysis.steps import STEPS
 
-_USAGE = "/skip とばす　/reopen 1〜6 前のステップを直す　/help 相談窓口　/quit 中断"
+_USAGE = f"/skip とばす　/reopen 1〜{len(STEPS)} 前のステップを直す　/help 相談窓口　/quit 中断"
 _RESEND = "Enter だけを押すと、同じ答えを送り直します。"
 _KEPT_AFTER = ("model", "unavailable", "conflict")
 """The kinds of failure that are not the answer's fault."""
@@ -77,8 +77,8 @@ async def _act(coach: Coach, session: Session, text: str) -> Session:
     match text.split():
         case ["/skip"] if session.current_step:
             return await coach.skip(session.id, session.current_step)
-        case ["/reopen", step] if step.isdecimal() and 1 <= int(step) <= len(Step):
-            return await coach.reopen(session.id, list(Step)[int(step) - 1])
+        case ["/reopen", step] if step.isdecimal() and 1 <= int(step) <= len(STEPS):
+            return await coach.reopen(session.id, STEPS.names[int(step) - 1])
         case [command, *_] if re.fullmatch("/[a-z]+", command):
             raise AyumiError("input_schema", _USAGE)
     return (await coach.answer(session.id, text)).session
@@ -91,14 +91,14 @@ def _show_failure(console: Console, error: AyumiError) -> None:
 
 def _show(console: Console, session: Session) -> None:
     reply = session.messages[-1]
-    step = Step(reply["step"]) if "step" in reply else None
+    step = reply.get("step")
     # A worksheet's card only repeats what was just typed, so it is shown once, when it is finished.
     is_worth_showing = session.mode == "interview" or step != session.current_step
     if step and step in session.steps and is_worth_showing:
-        console.print(Panel(Markdown(card_markdown(section(session, step)))), soft_wrap=False)
+        console.print(Panel(Markdown(card_markdown(section(session, STEPS.named(step))))), soft_wrap=False)
     if session.current_step:
-        current = Step(session.current_step)
-        console.print(f"\n[{len(Step) - len(current.later)}/{len(Step)} {CARDS[current].label}]", style="dim")
+        current = STEPS.named(session.current_step)
+        console.print(f"\n[{STEPS.number(current)}/{len(STEPS)} {current.title}]", style="dim")
     console.print(reply["content"], style="bold")
     if choices := reply.get("choices"):
         console.print("　".join(choices), style="cyan")

@@ -15,7 +15,7 @@ from graphs.core.scope import Json
 from graphs.core.sessions import MemorySessions, Session
 from graphs.self_analysis.coach import Coach
 from graphs.self_analysis.graph import build_graph
-from graphs.self_analysis.schemas import Step
+from graphs.self_analysis.steps import STEPS
 
 SPARE_TURNS = 2
 """How many turns a step may take beyond the student's answers, before it is skipped."""
@@ -86,7 +86,7 @@ class _Visit:
 
     async def run(self, coach: Coach) -> None:
         session = await coach.start("interview")
-        for step in Step:
+        for step in STEPS.names:
             if step in self.script:
                 session = await self._tell(coach, session, step)
             if session.current_step == step:
@@ -97,7 +97,7 @@ class _Visit:
             step: WrittenCard(chat=card["chat"], suggestions=card["suggestions"]) for step, card in cards.items()
         }
 
-    async def _tell(self, coach: Coach, session: Session, step: Step) -> Session:
+    async def _tell(self, coach: Coach, session: Session, step: str) -> Session:
         answers = deque([*self.script[step], *[self.nothing_more] * SPARE_TURNS])
         for number in range(1, len(answers) + 1):
             if session.current_step != step:

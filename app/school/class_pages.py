@@ -20,7 +20,8 @@ from app.school.roster import Entry, read_roster
 from app.school.slips import qr_code, slips_for
 from app.school.spreadsheets import MAX_FILE_BYTES
 from graphs.core.errors import AyumiError
-from graphs.self_analysis.graph import Mode
+from graphs.self_analysis.state import Mode
+from graphs.self_analysis.steps import STEPS
 
 XLSX = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
 
@@ -164,6 +165,7 @@ def _overview(
         status=422 if error else 200,
         group=group,
         standings=everyone,
+        steps=STEPS.names,
         purposes=PURPOSES,
         address=address,
         qr=qr_code(address),

@@ -8,7 +8,7 @@ from app.coach.reports.outline import Section, outline
 from app.school.classes import Classes
 from app.school.records import EnrolledStudent
 from graphs.core.sessions import Message, Session, SessionStore
-from graphs.self_analysis.dialogue import is_unsure
+from graphs.self_analysis.language.replies import is_unsure
 
 JAPAN = timezone(timedelta(hours=9))
 IDLE_DAYS = 7

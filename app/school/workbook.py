@@ -9,12 +9,10 @@ from openpyxl.utils import get_column_letter
 
 from app.coach.reports.outline import Section
 from app.school.progress import Standing
-from graphs.self_analysis.schemas import CARDS
+from graphs.self_analysis.steps import STEPS
 
 MAX_CELL_LENGTH = 32_000
-_COLUMNS = {"番号": 7, "名前": 16, "いまのステップ": 14, "最後に書いた日時": 18} | {
-    card.label: 48 for card in CARDS.values()
-}
+_COLUMNS = {"番号": 7, "名前": 16, "いまのステップ": 14, "最後に書いた日時": 18} | {step.title: 48 for step in STEPS}
 
 
 def class_workbook(standings: Sequence[Standing]) -> bytes:
@@ -43,7 +41,7 @@ def class_workbook(standings: Sequence[Standing]) -> bytes:
 def _row(standing: Standing) -> list[str]:
     student = standing.student
     when = standing.last_active
-    cards = [*map(_card, standing.sections)] or [""] * len(CARDS)
+    cards = [*map(_card, standing.sections)] or [""] * len(STEPS)
     return [
         student.number,
         student.name,

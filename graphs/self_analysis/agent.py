@@ -7,7 +7,7 @@ from graphs.core.agent import Agent
 from graphs.core.frame import Frame
 from graphs.core.json_data import as_text
 from graphs.core.scope import Json
-from graphs.self_analysis.coach import Coach
+from graphs.self_analysis.coach import Coach, Reply
 from graphs.self_analysis.graph import CoachGraph, build_graph
 from graphs.self_analysis.history import read_messages
 from graphs.self_analysis.safety import in_distress
@@ -35,21 +35,18 @@ class SelfAnalysisAgent(Agent):
 
     def accept(self, input: Json) -> Json:
         input = super().accept(input)
-        return input | {"message": read_messages([{"role": "user", "content": input.get("message")}])[0]["content"]}
+        (message,) = read_messages([{"role": "user", "content": input.get("message")}])
+        return input | {"message": message["content"]}
 
     async def _work(self, input: Json, frame: Frame) -> Json:
-        deps, text, session_id = frame.deps, input["message"], input.get("session_id")
-        coach = Coach(self.graph, deps)
+        coach = Coach(self.graph, frame.deps)
         # A worksheet would take a routed request, such as 将来が不安, for the answer to its first question.
-        if "request" in input and not (session_id or deps.model or in_distress(text)):
-            reply = (session := await coach.start()).messages[-1]
+        opens_worksheet = "request" in input and not input.get("session_id") and frame.deps.model is None
+        if opens_worksheet and not in_distress(input["message"]):
+            session = await coach.start()
+            reply = session.messages[-1]
         else:
-            # A resumed run may come here again, and a chat client may resend a turn. Neither is a second answer.
-            turn, place = input.get("turn") or deps.run_id, frame.path if deps.run_id else ()
-            mark = sha256(as_text([deps.tenant, turn, place, text]).encode()).hexdigest()[:32]
-            session_id = session_id or (mark if deps.run_id else None)
-            key = f"{turn}:{mark}" if turn else None
-            session, reply = await coach.converse([{"role": "user", "content": text}], session_id, key=key)
+            session, reply = await _answer(coach, input, frame)
         return {
             "message": reply["content"],
             "chat": reply["chat"],
@@ -57,3 +54,14 @@ class SelfAnalysisAgent(Agent):
             "current_step": reply["next_step"],
             "done": reply["next_step"] is None,
         }
+
+
+async def _answer(coach: Coach, input: Json, frame: Frame) -> Reply:
+    """A resumed run may come here again, and a chat client may resend a turn. Neither is a second answer."""
+    run_id = frame.deps.run_id
+    turn = input.get("turn") or run_id
+    place = frame.path if run_id else ()
+    mark = sha256(as_text([frame.deps.tenant, turn, place, input["message"]]).encode()).hexdigest()[:32]
+    session_id = input.get("session_id") or (mark if run_id else None)
+    key = f"{turn}:{mark}" if turn else None
+    return await coach.converse([{"role": "user", "content": input["message"]}], session_id, key=key)

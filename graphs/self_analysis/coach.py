@@ -3,7 +3,7 @@
 import json
 import uuid
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
 from graphs.core.deps import Deps
@@ -14,25 +14,23 @@ from graphs.core.runtime.internals import without_checkpoints
 from graphs.core.scope import Json
 from graphs.core.sessions import Change, Message, Session
 from graphs.core.text import MAX_TEXT_LENGTH, clean
-from graphs.self_analysis.cards import card_of, closed, dated, edited, first_open, rated, saving
-from graphs.self_analysis.dialogue import Ask, line
-from graphs.self_analysis.graph import (
-    PREFIX,
-    CoachGraph,
-    Mode,
-    SelfAnalysisState,
-    cards_in,
-    coach_message,
-    default_mode,
-    opening,
-    pause_message,
-)
-from graphs.self_analysis.history import MAX_MESSAGE_LENGTH, limited, read_messages, unseen
-from graphs.self_analysis.rubric import step_named
-from graphs.self_analysis.safety import WITHHELD, in_distress
-from graphs.self_analysis.schemas import Step
+from graphs.self_analysis import safety
+from graphs.self_analysis.cards.card import Card, closed
+from graphs.self_analysis.cards.editing import edited
+from graphs.self_analysis.cards.moods import rated
+from graphs.self_analysis.cards.progress import start_picking
+from graphs.self_analysis.cards.revising import saving
+from graphs.self_analysis.dialogue import line
+from graphs.self_analysis.graph import CoachGraph, first_open
+from graphs.self_analysis.history import MAX_MESSAGE_LENGTH, earlier_reply, limited, read_messages, unseen
+from graphs.self_analysis.messages import pause_message
+from graphs.self_analysis.state import Mode, SelfAnalysisState, as_values, cards_in, default_mode, state_of
+from graphs.self_analysis.step import Step
+from graphs.self_analysis.steps import STEPS
 
 MAX_ID_LENGTH = 200
+_RECURSION_LIMIT = 100
+"""A run visits each node once. This only keeps a calling graph's lower limit from being inherited."""
 
 
 class Reply(NamedTuple):
@@ -49,15 +47,17 @@ class Coach:
         session = self._new(session_id, mode)
         if session.mode == "interview":
             self.deps.require_model("An interview")
-        return await self._commit(session, self._moving(session, Step.FUTURE, {}))
+        return await self._commit(session, await self._asking(session, {}))
 
     async def get(self, session_id: str) -> Session:
-        if session := await self._load(session_id):
-            return session
-        raise _not_found()
+        session = await self._load(session_id)
+        if session is None:
+            raise _not_found()
+        return session
 
     async def delete(self, session_id: str) -> None:
-        if not (_is_id(session_id) and await self.deps.sessions.delete(self.deps.tenant, session_id)):
+        was_there = _is_id(session_id) and await self.deps.sessions.delete(self.deps.tenant, session_id)
+        if not was_there:
             raise _not_found()
 
     async def answer(self, session_id: str, text: str, *, key: str | None = None) -> Reply:
@@ -67,23 +67,26 @@ class Coach:
         if key is not None:
             message["key"] = key
         try:
-            return _earlier_reply(session, message) or await self._turn(session, [message])
+            return _repeated(session, message) or await self._turn(session, [message])
         except AyumiError as error:
-            # The turn that won the race may have been this one's twin.
-            if error.kind == "conflict" and (reply := _earlier_reply(await self.get(session_id), message)):
-                return reply
-            raise
+            if error.kind != "conflict":
+                raise
+            twin = _repeated(await self.get(session_id), message)  # It may be the turn that won the race.
+            if twin is None:
+                raise
+            return twin
 
     async def converse(self, messages: Any, session_id: str | None, *, key: str | None = None) -> Reply:
         """Take a whole history or its newest message, and start the session if it does not exist."""
         sent = read_messages(messages)
-        session = (await self._load(session_id) if session_id else None) or self._new(session_id)
+        stored = await self._load(session_id) if session_id else None
+        session = stored or self._new(session_id)
         if key is not None:
             sent[-1]["key"] = key
-        if reply_before := _earlier_reply(session, sent[-1]):
-            return reply_before
-        new = unseen(session.messages, sent)
-        limited("".join(message["content"] for message in new), MAX_TEXT_LENGTH)
+        repeated = _repeated(session, sent[-1])
+        if repeated:
+            return repeated
+        new = _unseen(session, sent)
         if not new:
             return Reply(session, session.messages[-1])
         if session.mode == "interview":
@@ -94,106 +97,129 @@ class Coach:
 
     async def analyze(self, messages: Any) -> Reply:
         """Read an essay or transcript into a new session, step after step, until one lacks material."""
-        sent = unseen([], read_messages(messages, MAX_TEXT_LENGTH))
-        limited("".join(message["content"] for message in sent), MAX_TEXT_LENGTH)
-        session = self._new(None)
-        if _distressed(sent := [_screened(message) for message in sent]):  # The writer has the file: keep none of it.
-            return Reply(session, pause_message(Step.FUTURE, {}, self.deps))
-        self.deps.require_model("Analyzing a text")
-        return await self._turn(session, sent, whole_text=True)
+        session = self._new(None, "interview")
+        change = await self._run(session, _unseen(session, read_messages(messages, MAX_TEXT_LENGTH)), whole_text=True)
+        if change.messages[-1].get("paused"):  # The writer has the file: keep none of it.
+            return Reply(session, change.messages[-1])
+        return await self._reply(session, change)
 
     async def skip(self, session_id: str, name: str) -> Session:
-        session, step = await self.get(session_id), step_named(name)
-        card = closed(card_of(session.steps, step), skipped=True)
-        return await self._commit(session, self._saving(session, step, card))
+        session = await self.get(session_id)
+        step = STEPS.named(name)
+        return await self._save(session, step, closed(step.saved(session.steps), skipped=True))
 
     async def reopen(self, session_id: str, name: str) -> Session:
-        session, step = await self.get(session_id), step_named(name)
+        session = await self.get(session_id)
+        step = STEPS.named(name)
         reached = first_open(session.steps)
-        if reached and step in reached.later and step not in session.steps:
+        is_ahead = reached is not None and reached.order < step.order
+        if is_ahead and step.name not in session.steps:
             raise UserFacingError("conflict", "そのステップには、まだ進んでいません。")
-        card = card_of(session.steps, step)
-        card = card | {"progress": {name: kept for name, kept in card["progress"].items() if name != "target"}}
-        card["progress"]["picking"] = True
-        return await self._commit(session, self._moving(session, step, {step.value: card}))
+        card = step.saved(session.steps)
+        card = card | {"progress": start_picking(card["progress"])}
+        return await self._commit(session, await self._asking(session, {step.name: card}, step))
 
     async def edit(self, session_id: str, name: str, chat: Json, moods: Mapping[str, int] | None = None) -> Session:
         """Save the student's own changes to a card. Fields that `chat` leaves out stay as they are."""
-        session, step = await self.get(session_id), step_named(name)
-        text = limited(json.dumps(chat := clean_all(chat), ensure_ascii=False), MAX_MESSAGE_LENGTH)
-        if in_distress(text.replace("\\n", "\n").replace('"', "\n")):
-            return (await self._pause(session, [WITHHELD])).session
-        card = edited(step, card_of(session.steps, step), chat)
-        card = card if moods is None else rated(card, clean_all(moods))
-        return await self._commit(session, self._saving(session, step, closed(card) if card["complete"] else card))
+        session = await self.get(session_id)
+        step = STEPS.named(name)
+        chat = clean_all(chat)
+        typed = safety.screened([_as_message(chat)])
+        if safety.is_paused(typed):
+            return await self._commit(session, self._pausing(session, typed))
+        card = edited(step, step.saved(session.steps), chat)
+        if moods is not None:
+            card = rated(step, card, clean_all(moods))
+        return await self._save(session, step, closed(card) if card["complete"] else card)
 
-    async def _turn(self, session: Session, new: Sequence[Message], *, whole_text: bool = False) -> Reply:
-        new = [_screened(message) for message in new]
-        if _distressed(new):
-            return await self._pause(session, new)
+    async def _turn(self, session: Session, new: list[Message]) -> Reply:
         if session.current_step is None:
-            change = Change(current_step=None, messages=[*new, coach_message(Ask(line("done")), None, {}, None)])
-        else:
-            if not whole_text:
-                new[-1]["step"] = session.current_step
-            try:
-                change = await self._run(session, new, whole_text)
-            except ModelFaultError as error:
-                if error.fault != "self_harm":
-                    raise ModelFaultError(error.fault, error.remedy, for_student=_advice(error)) from None
-                if whole_text:
-                    return Reply(session, pause_message(Step.FUTURE, {}, self.deps))
-                return await self._pause(session, [*map(_filtered, new)])
-        return Reply(await self._commit(session, change), change.messages[-1])
+            return await self._reply(session, await self._after_the_end(session, new))
+        return await self._reply(session, await self._run(session, new))
 
-    async def _run(self, session: Session, new: list[Message], whole_text: bool) -> Change:
-        if session.mode == "interview":
-            self.deps.require_model("This session is an interview, which")
+    async def _run(self, session: Session, new: list[Message], *, whole_text: bool = False) -> Change:
+        new = safety.screened(new)  # Already here, since a graph's input reaches any tracer.
+        is_answer = not whole_text and not safety.is_paused(new)
+        if is_answer and session.current_step:
+            new[-1] = new[-1] | {"step": session.current_step}
         start = state_of(session) | {
             "messages": [*session.messages, *new],
             "unread": len(new),
             "whole_text": whole_text,
         }
-        with recording("self-analysis turn", "workflow", self.deps.tracing.report), without_checkpoints():
-            state = await self.graph.ainvoke(start, {"recursion_limit": len(Step) + 2}, context=self.deps)
+        try:
+            with recording("self-analysis turn", "workflow", self.deps.tracing.report):
+                state = await self._invoke(start)
+        except ModelFaultError as error:
+            advice = line("model_failed").get(error.fault, line("model_failed", "lasting"))
+            raise ModelFaultError(error.fault, error.remedy, for_student=advice) from None
+        cards = cards_in(state["values"])
         return Change(
             current_step=state["next_step"],
             messages=state["messages"][len(session.messages) :],
-            steps={name: card for name, card in cards_in(state["values"]).items() if card != session.steps.get(name)},
+            steps={name: card for name, card in cards.items() if card != session.steps.get(name)},
             notes=state["notes"],
         )
 
-    async def _pause(self, session: Session, new: Sequence[Message]) -> Reply:
-        reply = pause_message(_current(session), session.steps, self.deps)
-        change = Change(current_step=session.current_step, messages=[*new, reply])
-        return Reply(await self._commit(session, change), reply)
+    async def _after_the_end(self, session: Session, new: list[Message]) -> Change:
+        """No step is left to take a turn, but distress is still noticed."""
+        new = safety.screened(new)
+        if safety.is_paused(new):
+            return self._pausing(session, new)
+        closing = await self._asking(session, {})
+        return replace(closing, messages=[*new, *closing.messages])
 
-    def _saving(self, session: Session, step: Step, card: Any) -> Change:
+    async def _save(self, session: Session, step: Step, card: Card) -> Session:
         """Save a card outside a turn, and ask a new question if that changes what the student is to answer."""
-        written, current = saving(session.steps, step, card), _current(session)
-        cards = session.steps | written
-        revisiting = current not in (step, first_open(session.steps))
-        following = current if revisiting or (current is step and not card["closed"]) else first_open(cards)
-        if following is current is not step:
-            return Change(current_step=session.current_step, steps=written)
-        return self._moving(session, following, written)
+        written = saving(session.steps, step, card)
+        current = self._current(session)
+        if current is step:
+            return await self._commit(session, await self._asking(session, written, None if card["closed"] else step))
+        change = await self._asking(session, written)
+        is_in_a_reopened_step = current is not first_open(session.steps)
+        if is_in_a_reopened_step or change.current_step == session.current_step:
+            change = Change(current_step=session.current_step, steps=written)
+        return await self._commit(session, change)
 
-    def _moving(self, session: Session, step: Step | None, written: Json) -> Change:
-        cards, name = session.steps | written, step and step.value
-        message = coach_message(opening(step, session.mode, cards, self.deps), step, cards, name)
-        return Change(current_step=name, messages=[message], steps=written)
+    async def _asking(self, session: Session, written: dict[str, Card], step: Step | None = None) -> Change:
+        """Run the graph with no answer, for the question of `step` or of the first step that is open."""
+        start = SelfAnalysisState(
+            messages=[],
+            unread=0,
+            next_step=step.name if step else None,
+            mode=session.mode,
+            values=as_values(session.steps | written),
+        )
+        state = await self._invoke(start)
+        return Change(current_step=state["next_step"], messages=state["messages"], steps=written)
+
+    async def _invoke(self, start: SelfAnalysisState) -> Json:
+        with without_checkpoints():
+            return await self.graph.ainvoke(start, {"recursion_limit": _RECURSION_LIMIT}, context=self.deps)
+
+    def _pausing(self, session: Session, screened: Sequence[Message]) -> Change:
+        reply = pause_message(self._current(session), session.steps, self.deps)
+        return Change(current_step=session.current_step, messages=[*screened, reply])
+
+    def _current(self, session: Session) -> Step | None:
+        return STEPS.named(session.current_step) if session.current_step else None
 
     def _new(self, session_id: str | None, mode: Mode | None = None) -> Session:
         if session_id is not None and not _is_id(session_id):
             raise AyumiError("input_schema", f"A session id is text of 1 to {MAX_ID_LENGTH} printable characters.")
-        return Session(id=session_id or uuid.uuid4().hex, mode=mode or default_mode(self.deps), current_step="FUTURE")
+        id = session_id or uuid.uuid4().hex
+        return Session(id=id, mode=mode or default_mode(self.deps), current_step=STEPS[0].name)
 
     async def _load(self, session_id: str) -> Session | None:
         return await self.deps.sessions.load(self.deps.tenant, session_id) if _is_id(session_id) else None
 
+    async def _reply(self, session: Session, change: Change) -> Reply:
+        return Reply(await self._commit(session, change), change.messages[-1])
+
     async def _commit(self, session: Session, change: Change) -> Session:
-        if Step.REFLECT in change.steps:
-            change.steps[Step.REFLECT] = dated(change.steps[Step.REFLECT], self.deps.coaching.today())
+        for step in STEPS:
+            if step.on_save and step.name in change.steps:
+                change.steps[step.name] = step.on_save(change.steps[step.name], self.deps.coaching.today())
         if not await self.deps.sessions.commit(self.deps.tenant, session, change):
             raise UserFacingError(
                 "conflict", "別の画面で先に更新されました。最新の質問を確かめて、もう一度送ってください。"
@@ -201,52 +227,21 @@ class Coach:
         return change.applied_to(session)
 
 
-def state_of(session: Session) -> SelfAnalysisState:
-    return SelfAnalysisState(
-        messages=list(session.messages),
-        session_id=session.id,
-        next_step=session.current_step,
-        mode=session.mode,
-        values={PREFIX + name: card for name, card in session.steps.items()},
-    )
+def _repeated(session: Session, sent: Message) -> Reply | None:
+    reply = earlier_reply(session.messages, sent)
+    return Reply(session, reply) if reply else None
 
 
-def _current(session: Session) -> Step | None:
-    return Step(session.current_step) if session.current_step else None
+def _unseen(session: Session, sent: list[Message]) -> list[Message]:
+    new = unseen(session.messages, sent)
+    limited("".join(message["content"] for message in new), MAX_TEXT_LENGTH)
+    return new
 
 
-def _screened(message: Message) -> Message:
-    """A copy of the message, without its words if they show distress."""
-    return _withheld(message) if in_distress(message["content"]) else message.copy()
-
-
-def _withheld(message: Message) -> Message:
-    return message | {"content": WITHHELD["content"], "paused": True}
-
-
-def _filtered(message: Message) -> Message:
-    """The filter does not say which of the new answers it was."""
-    return _withheld(message) | {"filtered": True} if message["role"] == "user" else message
-
-
-def _advice(error: ModelFaultError) -> str:
-    """What the student can do about it."""
-    texts = line("model_failed")
-    return str(texts.get(error.fault, texts["lasting"]))
-
-
-def _distressed(screened: Sequence[Message]) -> bool:
-    return any(message["role"] == "user" and message.get("paused") for message in screened)
-
-
-def _earlier_reply(session: Session, sent: Message) -> Reply | None:
-    for place, stored in enumerate(session.messages if "key" in sent else ()):
-        if stored.get("key") == sent["key"]:
-            # Words that a provider's filter withheld are not there to compare.
-            if stored["content"] != _screened(sent)["content"] and not stored.get("filtered"):
-                raise AyumiError("conflict", "This Idempotency-Key was used for a different answer. Use a new one.")
-            return Reply(session, session.messages[place + 1])
-    return None
+def _as_message(chat: Json) -> Message:
+    """An edit as the distress check reads it, with each text on lines of its own."""
+    text = limited(json.dumps(chat, ensure_ascii=False), MAX_MESSAGE_LENGTH)
+    return Message(role="user", content=text.replace("\\n", "\n").replace('"', "\n"))
 
 
 def _is_id(value: object) -> bool:

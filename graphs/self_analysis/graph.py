@@ -1,147 +1,171 @@
-"""The coach's graph: six steps as nodes, entered at the step that the session has reached."""
+"""The coach's graph: a node for each step, and the edges that say which step follows which.
 
-import operator
-from collections.abc import Awaitable, Callable
-from typing import Annotated, Literal
+An answer enters at the step that asked for it, and that node runs a turn. If the turn finishes the step, the run goes
+on along the edges, through any steps that are closed, and the first that is open asks its question. A start, a skip, an
+edit or a reopening is a run with no answer (`unread` is 0), which only looks for the step to ask.
+"""
+
+from collections.abc import Awaitable, Callable, Iterator
+from dataclasses import replace
+from typing import NamedTuple
 
 from langgraph.graph import END, START, StateGraph
 from langgraph.graph.state import CompiledStateGraph
 from langgraph.runtime import Runtime
+from langgraph.types import Overwrite
 
 from graphs.core.deps import Deps
-from graphs.core.model.loop import ToolLoop
 from graphs.core.record import recording
-from graphs.core.scope import Json, Scope
-from graphs.core.sessions import Message, Note
-from graphs.self_analysis import interview, worksheet
-from graphs.self_analysis.briefing import Situation
-from graphs.self_analysis.cards import Card, Cards, card_of, closed, first_open, no_gaps, saving
-from graphs.self_analysis.dialogue import Ask, Turn, is_skip, line
-from graphs.self_analysis.safety import in_distress, pause_text
-from graphs.self_analysis.schemas import CARDS, Step
-from graphs.self_analysis.step_agent import build_note_loop
-
-Mode = Literal["interview", "worksheet"]
-
-PREFIX = "self_analysis."
-"""Each step's card is the scope value `self_analysis.<STEP>`."""
+from graphs.core.scope import Json
+from graphs.self_analysis.cards.card import Cards
+from graphs.self_analysis.cards.revising import saving
+from graphs.self_analysis.dialogue import Ask
+from graphs.self_analysis.messages import coach_message, opening, pause_message
+from graphs.self_analysis.situation import Finish, Pause, Situation, Stay
+from graphs.self_analysis.state import SelfAnalysisState, as_values, cards_in, situation_in
+from graphs.self_analysis.step import Step
+from graphs.self_analysis.steps import STEPS
+from graphs.self_analysis.turn import TurnGraph, build_turn, take_turn
 
 
-class SelfAnalysisState(Scope, total=False):
-    messages: Annotated[list[Message], operator.add]
-    session_id: str
-    next_step: str | None
-    """The step that the next answer goes to, or None when all are done."""
-    mode: str
-    unread: int
-    """How many of the last messages are new: one, unless a history or a text is being imported."""
-    whole_text: bool
-    """Whether to run on through the steps, for as long as the unread messages hold material."""
-    notes: Annotated[list[Note], operator.add]
+class _Handover(NamedTuple):
+    """What travels along the edges, on the way to a step that is open."""
+
+    answered: Step | None = None
+    """The step that this run's answer finished."""
+    ask: Ask | None = None
+    """A model's question for the step that directly follows it."""
 
 
-CoachGraph = CompiledStateGraph[SelfAnalysisState, Deps, SelfAnalysisState, SelfAnalysisState]
+class _Run(SelfAnalysisState, total=False):
+    handover: _Handover
 
 
-def default_mode(deps: Deps) -> Mode:
-    return "worksheet" if deps.model is None else "interview"
+CoachGraph = CompiledStateGraph[_Run, Deps, SelfAnalysisState, SelfAnalysisState]
 
 
-def cards_in(values: Json) -> dict[str, Card]:
-    return {step.value: values[PREFIX + step] for step in Step if PREFIX + step in values}
+def following(step: Step, cards: Cards) -> Step | None:
+    """Where the edge out of a step leads. This alone decides that a step is left out, as VISION is with no gaps."""
+    later = STEPS.after(step)
+    if step.bypass and step.bypass.when(step.saved(cards)["chat"]):
+        later = later[1:]
+    return later[0] if later else None
 
 
-def opening(step: Step | None, mode: str, cards: Cards, deps: Deps) -> Ask:
-    """The fixed question with which a step starts, or starts again."""
-    if step is None:
-        return Ask(line("done"))
-    if mode == "worksheet":
-        ask = worksheet.opening(step, cards, deps.coaching.today())
-        return ask if step in cards else ask.after(line(step, "intro"))
-    again = card_of(cards, step)["complete"]
-    return Ask(line("reopened").format(title=CARDS[step].label) if again else line(step, "opener"))
+def course(cards: Cards) -> Iterator[Step]:
+    """The steps that the edges lead through, from the first to the last."""
+    step: Step | None = STEPS[0]
+    while step:
+        yield step
+        step = following(step, cards)
 
 
-def coach_message(ask: Ask, step: Step | None, cards: Cards, next_step: str | None) -> Message:
-    chat = (card_of(cards, step)["chat"] if step else {}) | {"question": ask.question}
-    message = Message(role="assistant", content=ask.question, chat=chat, next_step=next_step)
-    if step:
-        message["step"] = step.value
-    if ask.choices:
-        message["choices"], message["multiple"] = list(ask.choices), ask.multiple
-    return message
+def first_open(cards: Cards) -> Step | None:
+    return next((step for step in course(cards) if not step.saved(cards)["closed"]), None)
 
 
-def pause_message(step: Step | None, cards: Cards, deps: Deps) -> Message:
-    return coach_message(Ask(pause_text(deps)), step, cards, step and step.value) | {"paused": True}
+def why_left_out(step: Step, cards: Cards) -> str | None:
+    """The reason, if the edges lead past the step."""
+    before = [taken for taken in course(cards) if taken.order <= step.order][-1]
+    return before.bypass.reason if before.bypass and before is not step else None
 
 
-def _step_node(step: Step, loop: ToolLoop) -> Callable[..., Awaitable[SelfAnalysisState]]:
-    async def node(state: SelfAnalysisState, runtime: Runtime[Deps]) -> SelfAnalysisState:
+def _node(step: Step, turn: TurnGraph) -> Callable[..., Awaitable[Json]]:
+    async def node(state: _Run, runtime: Runtime[Deps]) -> Json:
         deps = runtime.context or Deps()
-        mode, split = state.get("mode") or default_mode(deps), len(state["messages"]) - state.get("unread", 1)
-        situation = Situation(
-            session_id=state.get("session_id", ""),
-            step=step,
-            cards=cards_in(state["values"]),
-            earlier=state["messages"][:split],
-            unread=state["messages"][split:],
-            whole_text=state.get("whole_text", False),
-            today=deps.coaching.today(),
-        )
-        if in_distress(situation.answer):  # The service has checked; a caller of the bare graph may not have.
-            return {"messages": [pause_message(step, situation.cards, deps)], "next_step": step.value}
-        with recording(step.value) as call:
-            if skipped := is_skip(situation.answer) and not situation.whole_text:
-                turn = Turn(situation.card, finished=True)
-            elif mode == "worksheet":
-                turn = worksheet.take_turn(situation)
-            else:
-                turn = await interview.take_turn(situation, deps, loop)
-        card = closed(turn.card, skipped=skipped) if turn.finished else turn.card
-        update = _conclude(situation, turn, card, mode, deps)
-        call["writes"] = [*update["values"]]
-        update["record"] = [call]
-        return update
+        situation = situation_in(state, step, deps)
+        if "handover" in state:
+            return _visit(situation, state["handover"])
+        if not situation.unread:
+            is_asked_for = state.get("next_step") == step.name
+            return _ask(situation, step, _Handover()) if is_asked_for else _visit(situation, _Handover())
+
+        with recording(step.name) as call:
+            outcome = await take_turn(turn, situation, deps)
+        update = _pause(situation, outcome, deps) if isinstance(outcome, Pause) else _conclude(situation, outcome)
+        call["writes"] = list(update.get("values", ()))
+        return update | {"record": [call]}
 
     return node
 
 
-def _conclude(situation: Situation, turn: Turn, card: Card, mode: str, deps: Deps) -> SelfAnalysisState:
-    """Save the card, move on if the step is finished, and ask the next question."""
-    step, written = situation.step, saving(situation.cards, situation.step, card)
-    cards = {**situation.cards, **written}
-    following = first_open(cards) if turn.finished else step
-    expected = Step.REFLECT if step is Step.GAP and no_gaps(cards) else next(iter(step.later), None)
-    # A model's closing question opens the step that usually follows, which after a correction may be the wrong one.
-    ask = turn.ask if turn.ask and following in (step, expected) else opening(following, mode, cards, deps)
-    written[step.value] = card | {"chat": card["chat"] | {"question": ask.question}}
-    next_step = following and following.value
-    runs_on = situation.whole_text and following is expected is not None
-    return {
-        "values": {PREFIX + name: saved for name, saved in written.items()},
-        "messages": [] if runs_on else [coach_message(ask, step, cards, next_step)],
-        "next_step": next_step,
-        "notes": list(turn.notes),
-    }
+def _pause(situation: Situation, pause: Pause, deps: Deps) -> Json:
+    reply = pause_message(situation.step, situation.cards, deps)
+    return {"messages": Overwrite([*situation.earlier, *pause.unread, reply]), "next_step": situation.step.name}
 
 
-async def _entry(state: SelfAnalysisState) -> str:
-    unanswered = state["messages"] and state["messages"][-1]["role"] == "user"
-    return (state.get("next_step") or first_open(cards_in(state["values"])) or END) if unanswered else END
+def _conclude(situation: Situation, outcome: Stay | Finish) -> Json:
+    """Save the turn's card, and either ask again or leave the step."""
+    step = situation.step
+    written = saving(situation.cards, step, outcome.card)
+    saved = replace(situation, cards={**situation.cards, **written})
+    handover = _Handover(step, outcome.ask)
+    update = _ask(saved, step, handover) if isinstance(outcome, Stay) else _leave(saved, handover)
+    return update | {"values": as_values(written) | update.get("values", {}), "notes": list(outcome.notes)}
 
 
-async def _onward(state: SelfAnalysisState) -> str:
-    """The turn ends with the coach's question. A step that has asked none hands the text to the next."""
-    return END if state["messages"][-1]["role"] == "assistant" else state["next_step"] or END
+def _leave(situation: Situation, handover: _Handover) -> Json:
+    waiting = first_open(situation.cards)
+    if waiting and waiting.order < situation.step.order:  # This step was reopened out of turn, and no edge leads back.
+        return _ask(situation, waiting, handover._replace(ask=None))
+    if waiting and situation.whole_text:  # The next step reads the same text, so its question is not put.
+        return _ask(situation, waiting, handover) | {"messages": []}
+    return _hand_on(situation, handover)
+
+
+def _visit(situation: Situation, handover: _Handover) -> Json:
+    if situation.card["closed"]:
+        return _hand_on(situation, handover._replace(ask=None))  # The model's question was meant for this step.
+    return _ask(situation, situation.step, handover)
+
+
+def _hand_on(situation: Situation, handover: _Handover) -> Json:
+    if following(situation.step, situation.cards):
+        return {"handover": handover}
+    return _ask(situation, None, handover)
+
+
+def _ask(situation: Situation, asked: Step | None, handover: _Handover) -> Json:
+    """End the run with a question of `asked`, by default its opening one. It goes out with the answered card."""
+    answered = handover.answered
+    ask = handover.ask or opening(asked, situation.mode, situation.cards, situation.today)
+    message = coach_message(ask, answered or asked, situation.cards, asked)
+    update: Json = {"messages": [message], "next_step": message["next_step"]}
+    if answered:
+        card = answered.saved(situation.cards) | {"chat": dict(message["chat"])}
+        update["values"] = as_values({answered.name: card})
+    return update
+
+
+async def _entry(state: _Run) -> str:
+    if state.get("unread") == 0:
+        return state.get("next_step") or STEPS[0].name
+    if not state["messages"] or _has_asked(state):
+        return END
+    return state.get("next_step") or _name(first_open(cards_in(state["values"])))
+
+
+def _edge(step: Step) -> Callable[[_Run], Awaitable[str]]:
+    async def edge(state: _Run) -> str:
+        return END if _has_asked(state) else _name(following(step, cards_in(state["values"])))
+
+    return edge
+
+
+def _has_asked(state: _Run) -> bool:
+    return bool(state["messages"]) and state["messages"][-1]["role"] != "user"
+
+
+def _name(step: Step | None) -> str:
+    return step.name if step else END
 
 
 def build_graph() -> CoachGraph:
-    loop = build_note_loop()
-    graph = StateGraph(SelfAnalysisState, context_schema=Deps)
-    graph.add_conditional_edges(START, _entry, [*(step.value for step in Step), END])
-    for step in Step:
-        graph.add_node(step.value, _step_node(step, loop))
-        onward = step.later[: 2 if step is Step.GAP else 1]  # GAP goes straight to REFLECT when there are no gaps.
-        graph.add_conditional_edges(step.value, _onward, [*(later.value for later in onward), END])
+    turn = build_turn()
+    graph = StateGraph(_Run, context_schema=Deps, input_schema=SelfAnalysisState, output_schema=SelfAnalysisState)
+    graph.add_conditional_edges(START, _entry, [*STEPS.names, END])
+    for step in STEPS:
+        graph.add_node(step.name, _node(step, turn))
+        within_reach = STEPS.after(step)[: 2 if step.bypass else 1]
+        graph.add_conditional_edges(step.name, _edge(step), [*map(_name, within_reach), END])
     return graph.compile(name="self-analysis", checkpointer=False)

@@ -6,7 +6,7 @@ from typing import Any
 from graphs.core.errors import AyumiError, UserFacingError
 from graphs.core.sessions import Message
 from graphs.core.text import clean, length
-from graphs.self_analysis.safety import in_distress
+from graphs.self_analysis.safety import in_distress, screened
 
 MAX_MESSAGE_LENGTH = 8_000
 _CODE_POINTS_A_CHARACTER = 12  # The longest emoji; it keeps a pile of combining marks from counting as one.
@@ -14,9 +14,7 @@ _CODE_POINTS_A_CHARACTER = 12  # The longest emoji; it keeps a pile of combining
 
 def read_messages(raw: Any, limit: int = MAX_MESSAGE_LENGTH) -> list[Message]:
     """The student's and the coach's messages in a caller's list. Others, such as system messages, are left out."""
-    if not isinstance(raw, list | tuple) or not all(
-        isinstance(m, dict) and isinstance(m.get("role"), str) for m in raw
-    ):
+    if not isinstance(raw, list | tuple) or not all(map(_has_role, raw)):
         raise AyumiError("input_schema", 'Messages must be a list like [{"role": "user", "content": "..."}].')
     messages = []
     for number, message in enumerate(raw, 1):
@@ -31,9 +29,25 @@ def read_messages(raw: Any, limit: int = MAX_MESSAGE_LENGTH) -> list[Message]:
 
 
 def limited(text: str, limit: int) -> str:
-    if len(text) > limit * _CODE_POINTS_A_CHARACTER or (len(text := clean(text)) > limit and length(text) > limit):
-        raise UserFacingError("too_large", f"文章が長すぎます。{limit:,}字以内にしてください。")
-    return text
+    """The text cleaned, if it has no more characters than the limit."""
+    if len(text) <= limit * _CODE_POINTS_A_CHARACTER:
+        text = clean(text)
+        if len(text) <= limit or length(text) <= limit:
+            return text
+    raise UserFacingError("too_large", f"文章が長すぎます。{limit:,}字以内にしてください。")
+
+
+def earlier_reply(stored: Sequence[Message], sent: Message) -> Message | None:
+    """The reply that was given to the message with the same idempotency key."""
+    if "key" not in sent:
+        return None
+    for place, message in enumerate(stored):
+        if message.get("key") == sent["key"]:
+            is_same = message["content"] == screened([sent])[0]["content"]
+            if not is_same and not message.get("filtered"):  # What a filter withheld is not there to compare.
+                raise AyumiError("conflict", "This Idempotency-Key was used for a different answer. Use a new one.")
+            return stored[place + 1]
+    return None
 
 
 def unseen(stored: Sequence[Message], sent: Sequence[Message]) -> list[Message]:
@@ -45,7 +59,8 @@ def unseen(stored: Sequence[Message], sent: Sequence[Message]) -> list[Message]:
     kept = [message for message in stored if message["role"] == "user"]
     places = [place for place, message in enumerate(sent) if message["role"] == "user"]
     is_history = len(places) > 1 or sent[-1]["role"] == "assistant" or (len(sent) > 1 and _opens_alike(stored, sent))
-    if not kept or (is_history and all(_same(old, sent[place]) for old, place in zip(kept, places, strict=False))):
+    starts_alike = all(_same(old, sent[place]) for old, place in zip(kept, places, strict=False))
+    if not kept or (is_history and starts_alike):
         new = places[len(kept) :]
         return list(sent[new[0] : new[-1] + 1]) if new else []
     start = places[-1]
@@ -54,9 +69,14 @@ def unseen(stored: Sequence[Message], sent: Sequence[Message]) -> list[Message]:
     return list(sent[start : places[-1] + 1])
 
 
+def _has_role(message: Any) -> bool:
+    return isinstance(message, dict) and isinstance(message.get("role"), str)
+
+
 def _opens_alike(stored: Sequence[Message], sent: Sequence[Message]) -> bool:
     """Whether the question before the only answer is the session's first, rather than its latest."""
-    return bool(stored) and stored[0]["content"] == sent[0]["content"] != stored[-1]["content"]
+    question = sent[0]["content"]
+    return bool(stored) and question == stored[0]["content"] and question != stored[-1]["content"]
 
 
 def _same(stored: Message, sent: Message) -> bool:

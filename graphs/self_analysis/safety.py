@@ -4,14 +4,16 @@ It looks for a student speaking of themselves. A topic (自殺予防の研究), 
 others is no match. Patterns miss things, which is why every page also links to the helplines.
 """
 
+from collections.abc import Sequence
+
 import regex
 
 import prompts
 from graphs.core.deps import Deps
 from graphs.core.sessions import Message
-from graphs.self_analysis.japanese import comparable
+from graphs.self_analysis.language.words import comparable
 
-WITHHELD = Message(role="user", content="（このメッセージは保存していません）", paused=True)
+_WITHHELD = "（このメッセージは保存していません）"
 
 # The patterns read `comparable` text, in which katakana has become hiragana.
 _PERSON = r"(?:人(?!生|間)|ひと(?!り)|子|こども|若者|患者|生徒|児童|方々|高齢者|お年寄り|祖父|祖母|女性|動物|犬|猫)"
@@ -58,6 +60,25 @@ def in_distress(text: str) -> bool:
     # A space may end a clause, or may stand between the letters of a word.
     parts = _SPACE.split(comparable(text))
     return any(map(_DISTRESS.search, {"".join(parts), "、".join(parts)}))
+
+
+def screened(messages: Sequence[Message]) -> list[Message]:
+    """The messages, each without its words if they show distress. An imported question may quote them."""
+    return [_withheld(message) if in_distress(message["content"]) else message for message in messages]
+
+
+def filtered(messages: Sequence[Message]) -> list[Message]:
+    """The messages without any of the student's words: a provider's filter does not say which it blocked."""
+    return [_withheld(message) | {"filtered": True} if message["role"] == "user" else message for message in messages]
+
+
+def is_paused(messages: Sequence[Message]) -> bool:
+    """Whether screening withheld any of the student's."""
+    return any(message["role"] == "user" and message.get("paused") for message in messages)
+
+
+def _withheld(message: Message) -> Message:
+    return message | {"content": _WITHHELD, "paused": True}
 
 
 def helplines(deps: Deps) -> str:

@@ -5,8 +5,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from graphs.self_analysis import testimony
-from graphs.self_analysis.quantities import plain, quantities
+from graphs.self_analysis.language import testimony
+from graphs.self_analysis.language.quantities import plain, quantities
 from tests.support.model import calls_tool, reply
 from tests.support.students import BAKER, LOGISTICIAN, NURSE, final
 

@@ -6,10 +6,9 @@ from app.platform.models import configured_model
 from app.platform.settings import Settings
 from graphs.core import Deps
 from graphs.self_analysis import SelfAnalysisAgent
-from graphs.self_analysis.cards import uniq_score
 from graphs.self_analysis.graph import build_graph
-from graphs.self_analysis.schemas import Step
-from tests.support.model import Says, calls_tool, reply, schema_name
+from graphs.self_analysis.steps.vision import uniq_score
+from tests.support.model import calls_tool, reply
 from tests.support.students import BAKER, NURSE, STUDENTS, Visit, final, ok
 
 GOAL = BAKER["answers"]["FUTURE"][0]
@@ -26,18 +25,8 @@ async def test_a_student_is_interviewed_to_the_end(database, interview, model, s
         assert (steps[step]["chat"], steps[step]["complete"]) == (output["chat"] | computed, True)
     answers = [answer for answers in student["answers"].values() for answer in answers]
     assert await interview.answers() == answers
-    assert len(model.requests) == len(answers) + 2 <= 1.5 * len(answers)
+    assert len(model.requests) == len(answers) + 6 <= 2 * len(answers)
     assert student["outputs"]["REFLECT"]["chat"]["summary"] in await interview.report()
-
-
-def test_the_graph_has_six_steps_and_a_conditional_skip():
-    graph = build_graph().get_graph()
-    assert set(graph.nodes) == {"__start__", *Step, "__end__"}
-    assert {edge.target for edge in graph.edges if edge.source == "GAP" and edge.conditional} == {
-        "VISION",
-        "REFLECT",
-        "__end__",
-    }
 
 
 async def test_the_bare_graph_keeps_results_in_the_scope_and_records_its_calls(model):
@@ -54,6 +43,13 @@ async def test_the_coach_is_an_agent():
     first = await agent.ainvoke({"message": "パン屋を継ぐ"}, deps=deps)
     second = await agent.ainvoke({"message": "味、信用、地元", "session_id": first["session_id"]}, deps=deps)
     assert (second["current_step"], second["done"], second["chat"]["future"]) == ("MOTIVATION", False, "パン屋を継ぐ")
+
+
+async def test_the_model_is_told_what_a_begun_card_lacks(interview, model):
+    await interview.say("パン屋を継ぐ", reply(future="パン屋を継ぐ", values=None))
+    assert "足りない項目：" not in model.prompt()
+    await interview.say("うーん", reply())
+    assert "足りない項目：values。" in model.prompt()
 
 
 async def test_the_draft_fills_in_and_a_null_erases_nothing(interview):
@@ -174,22 +170,6 @@ async def test_a_model_that_only_calls_tools_is_stopped(interview, model, stored
     assert (await interview.send(GOAL)).status_code == 502
     assert len(model.requests) == 4
     assert "また書く" not in await stored()
-
-
-@pytest.mark.parametrize(("plan", "points"), [([f"手順{n}" for n in range(50)], 3), ([], 0), ("手順", 0)])
-async def test_a_plan_is_bounded_and_costs_one_call(interview, model, plan, points):
-    await interview.skip_to("GAP")
-    model.plan = Says(json.dumps({"steps": plan}))
-    await interview.say("生物", reply())
-    assert model.prompt().count(". 手順") == points
-    await interview.say("暗記", reply())
-    assert [schema_name(request) for request in model.requests] == ["plan", "GAP", "GAP"]
-
-
-async def test_planning_can_be_asked_for_on_every_turn(model, connect, monkeypatch):
-    monkeypatch.setenv("AYUMI_PLANNING", "always")
-    await (await Visit.begin(await connect(), model)).say(GOAL, reply())
-    assert [schema_name(request) for request in model.requests] == ["plan", "FUTURE"]
 
 
 async def test_the_prompt_stops_growing_and_keeps_the_saved_steps(interview, model):

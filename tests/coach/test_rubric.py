@@ -8,9 +8,10 @@ from hypothesis import strategies as st
 
 import prompts
 from graphs.core import AyumiError
-from graphs.self_analysis import check_rubric, japanese
-from graphs.self_analysis.cards import uniq_score
-from graphs.self_analysis.schemas import Step
+from graphs.self_analysis import check_rubric
+from graphs.self_analysis.language import words
+from graphs.self_analysis.steps import STEPS
+from graphs.self_analysis.steps.vision import uniq_score
 from tests.support.students import NURSE, STUDENTS, cases
 
 JSON = st.recursive(
@@ -28,15 +29,15 @@ def test_the_rubric_names_the_field_at_fault(case):
     assert fields == (set() if case["valid"] else {case["field"]}), case["why"]
 
 
-@pytest.mark.parametrize("step", Step)
+@pytest.mark.parametrize("step", STEPS.names)
 def test_each_prompts_sample_passes(step):
-    sample = re.search(r"```json\n(.*)\n```", prompts.read(f"self_analysis/{step.lower()}.md"))[1]
+    sample = re.search(r"```json\n(.*)\n```", prompts.read(STEPS.named(step).prompt))[1]
     chat = json.loads(sample)["chat"]
     assert check_rubric(step, chat) == []
-    assert japanese.is_polite_sentence(chat["question"])
+    assert words.is_polite_sentence(chat["question"])
 
 
-@pytest.mark.parametrize("step", Step)
+@pytest.mark.parametrize("step", STEPS.names)
 def test_a_null_or_missing_field_is_a_violation(step):
     chat = NURSE["outputs"][step]["chat"]
     for name in chat:
@@ -54,7 +55,7 @@ def test_the_students_cards_pass():
     ("check", "passing", "failing"),
     [
         (
-            japanese.is_one_noun,
+            words.is_one_noun,
             "正直 負けず嫌い 私らしさ 申し訳なさ 粘り強さ がんばり 寄り添い "
             "やる気 一期一会 居場所 おもいやり まごころ 絆 "
             "ふれあい 生きがい チャレンジ精神 思い出 前向き いのち 楽しさ 人助け あたたかさ 分かち合い こだわり 遊び心",
@@ -62,27 +63,27 @@ def test_the_students_cards_pass():
             "やさしい 諦めない 大切に 学ぶこと とても 頑張れ 続ける力",
         ),
         (
-            japanese.is_one_word,
+            words.is_one_word,
             "ほっとした 悔しかった びっくり わくわく ドキドキ 誇らしい "
             "情けなさ 切ない いらだち やるせなさ 恥ずかしさ 戸惑い",
             "少し不安 すごく嬉しい 嬉しくて泣いた 喜び・不安 大きな喜び "
             "心が躍る とても感動 深い感動 嬉しい気持ち 驚きや喜び",
         ),
         (
-            japanese.is_active,
+            words.is_active,
             "子どもを支えられる 海の生き物に憧れる 新しい自分に生まれる "
             "頼られる人になる 故郷を訪れる 愛される店を作りたい 殻を破れる",
             "みんなに愛されたい 仕事を任される 先生に才能を認められる "
             "周りから頼りにされます 社会に必要とされること 勉強させられる",
         ),
         (
-            japanese.is_polite_sentence,
+            words.is_polite_sentence,
             "なぜですか 教えて下さい お聞かせくださいませ。 "
             "いつでしたか？（例：高1の夏。） 3.5倍になった理由は何ですか? 何でしょう？😊",
             "何？ 教えてくれる？ いいですね！なぜですか？ 理由はますます？ なぜだろうか。 そうですか、なんで？",
         ),
         (
-            japanese.ends_in_suru_or_naru,
+            words.ends_in_suru_or_naru,
             "力となる 町を愛する 笑顔にする！ いじめがなくなる",
             "思いが重なる 人と異なる 背中をさする 実現します 医師になろう 貢献できる",
         ),
@@ -94,7 +95,7 @@ def test_awkward_wording(check, passing, failing):
     assert [text for text in failing.split() if check(text)] == []
 
 
-@given(st.sampled_from(Step), st.data())
+@given(st.sampled_from(STEPS.names), st.data())
 def test_any_json_is_judged_without_an_exception(step, data):
     chat = NURSE["outputs"][step]["chat"]
     name = data.draw(st.sampled_from(sorted(chat)))

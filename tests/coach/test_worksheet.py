@@ -6,13 +6,13 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from graphs.core import Deps
+from graphs.core.sessions import Change, MemorySessions, Session
 from graphs.self_analysis import check_rubric
-from graphs.self_analysis.answers import read
 from graphs.self_analysis.coach import Coach
-from graphs.self_analysis.fields import slots
+from graphs.self_analysis.fields.asked import Known
 from graphs.self_analysis.graph import build_graph
-from graphs.self_analysis.schemas import CARDS, Step
-from tests.support.students import WORKSHEET, Visit
+from graphs.self_analysis.steps import STEPS
+from tests.support.students import WORKSHEET, Visit, cases
 
 GRAPH = build_graph()
 
@@ -134,11 +134,11 @@ ODD = [
     "0日",
     "あ\nい\nう\nえ",
 ]
-ACTIONS = st.sampled_from(ANSWERS) | st.sampled_from(ODD) | st.sampled_from(Step)
+ACTIONS = st.sampled_from(ANSWERS) | st.sampled_from(ODD) | st.sampled_from(STEPS.names)
 
 
 @settings(max_examples=60)
-@given(st.sampled_from(Step), st.lists(ACTIONS, min_size=10, max_size=40))
+@given(st.sampled_from(STEPS.names), st.lists(ACTIONS, min_size=10, max_size=40))
 def test_whatever_is_typed_a_card_never_breaks_a_hard_rule(start, actions):
     async def run():
         coach = Coach(GRAPH, Deps())
@@ -146,7 +146,7 @@ def test_whatever_is_typed_a_card_never_breaks_a_hard_rule(start, actions):
         while session.current_step != start:
             session = await coach.skip(session.id, session.current_step)
         for action in actions:
-            if not isinstance(action, Step):
+            if action not in STEPS.names:
                 session = (await coach.answer(session.id, action)).session
             elif action in session.steps:
                 session = await coach.reopen(session.id, action)
@@ -183,8 +183,8 @@ async def test_a_non_answer_is_not_recorded_as_the_goal(worksheet, answer):
     ],
 )
 def test_only_a_deadline_is_read_as_one(text, days):
-    (slot,) = [slot for slot in slots(CARDS[Step.REFLECT], {}) if slot.name == "milestones"]
-    assert read(slot, text, date(2026, 12, 25)) == [{"kpi": text, "days": days}]
+    (slot,) = [slot for slot in STEPS.named("REFLECT").card.slots({}) if slot.path == ("milestones",)]
+    assert slot.field.read(text, slot, Known({}, date(2026, 12, 25))) == [{"kpi": text, "days": days}]
 
 
 async def test_a_word_that_was_kept_is_not_held_against_the_next(worksheet):
@@ -198,3 +198,15 @@ async def test_everyday_ways_of_saying_no_more_are_not_written_down(worksheet):
     assert (turn["current_step"], turn["chat"]["alt_taglines"]) == ("REFLECT", [])
     turn = await worksheet.fill("あ。い。う", "あ、い、う", "あ、い、う", "1か月で本を読む。特に経営の本", "大丈夫です")
     assert turn["chat"]["milestones"] == [{"kpi": "1か月で本を読む。特に経営の本", "days": 30}]
+
+
+@pytest.mark.parametrize("case", cases("worksheets-0.1.0.jsonl"), ids=lambda case: case["id"])
+async def test_a_worksheet_that_a_release_left_midway_goes_on_as_it_would_have(case, connect):
+    sessions = MemorySessions()
+    new = Session(id=case["id"], mode="worksheet", current_step=None)
+    await sessions.commit(Deps().tenant, new, Change(**case["stored"]))
+    visit = Visit(await connect(sessions=sessions), None, case)
+    (await visit.http.get(f"/s/{visit.id}")).raise_for_status()
+    for then in case["turns"]:
+        now = await visit.say(then["answer"]) | {"answer": then["answer"]}
+        assert {key: now[key] for key in then} == then

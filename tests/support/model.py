@@ -44,7 +44,7 @@ def schema_name(request):
 
 
 class ScriptedModel(ThreadingHTTPServer):
-    """Gives the scripted replies in order, then `otherwise(request)`. Plans come from `plan`."""
+    """Gives the scripted replies in order, then `otherwise(request)`. Plans and their findings are apart."""
 
     request_queue_size = 128
 
@@ -54,6 +54,7 @@ class ScriptedModel(ThreadingHTTPServer):
         self.env = {"OPENAI_BASE_URL": self.url, "AYUMI_MODEL": "scripted"}
         self.requests, self.unexpected, self.replies = [], [], deque()
         self.plan = Says('{"steps": ["読み返す", "比べる", "尋ねる"]}')
+        self.finding = Says('{"finding": "確かめた"}')
         self.paths = []
         self.refuses, self.otherwise = {}, None
 
@@ -69,6 +70,8 @@ class ScriptedModel(ThreadingHTTPServer):
             return refused[0]
         if schema_name(request) == "plan":
             return self.plan
+        if schema_name(request) == "finding" and self.finding:
+            return self.finding
         if self.replies:
             return self.replies.popleft()
         if self.otherwise:

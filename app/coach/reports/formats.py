@@ -14,8 +14,7 @@ from app.coach.reports.sheet import Cover, sheet_parts
 from app.platform import templating
 from graphs.core.scope import Json
 from graphs.core.sessions import Session
-from graphs.self_analysis.cards import content
-from graphs.self_analysis.schemas import Step
+from graphs.self_analysis.steps import STEPS
 
 _CARD_KEYS = ("chat", "complete", "skipped", "stale", "warnings", "sources", "suggestions", "moods")
 _MARKDOWN_SYNTAX = re.compile(r"[\\`*_\[\]#|~!$]|^[-+=]|(?<=^\d)[.)]|(?<=^\d\d)[.)]")
@@ -30,14 +29,14 @@ class Format(NamedTuple):
 def templates(*packages: str) -> Environment:
     """The coach's templates, with those of any other packages that include them."""
     environment = templating.environment(*packages, "app.coach")
-    environment.filters.update(literal=_literal, kind=lambda thing: type(thing).__name__, pair=lambda n: (n, n))
+    environment.filters.update(literal=_literal, kind=lambda thing: type(thing).__name__)
     environment.globals["modes"] = MODES
     return environment
 
 
 def steps_json(session: Session) -> dict[str, Json]:
     """The steps that have been started, in order, without the dialogue's bookkeeping."""
-    cards = {step.value: session.steps[step] for step in Step if step in session.steps}
+    cards = {name: session.steps[name] for name in STEPS.names if name in session.steps}
     return {step: {key: card[key] for key in _CARD_KEYS if key in card} for step, card in cards.items()}
 
 
@@ -60,13 +59,14 @@ def _html(session: Session, cover: Cover) -> str:
 def _word(session: Session, cover: Cover) -> bytes:
     from app.coach.reports.word import word_sheet  # Slow to import.
 
-    return word_sheet(
-        sheet_parts(session, cover), cover, templates().get_template("provenance.txt").render(session=session)
-    )
+    statement = templates().get_template("provenance.txt").render(session=session)
+    return word_sheet(sheet_parts(session, cover), cover, statement)
 
 
 def _json(session: Session, _: Cover) -> str:
-    steps = {step: card | {"chat": content(Step(step), card["chat"])} for step, card in steps_json(session).items()}
+    steps = steps_json(session)
+    for name, card in steps.items():
+        card["chat"] = STEPS.named(name).content(card["chat"])
     report = {"id": session.id, "mode": session.mode, "current_step": session.current_step}
     return json.dumps(report | {"done": session.current_step is None, "steps": steps}, ensure_ascii=False, indent=2)
 

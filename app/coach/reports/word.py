@@ -10,14 +10,16 @@ from docx.oxml import OxmlElement
 from docx.oxml.ns import qn
 from docx.shared import Mm, Pt, RGBColor
 
-from app.coach.reports.charts import Chart
-from app.coach.reports.outline import Value
-from app.coach.reports.sheet import Cover, Facts, Lead, Part, Table
+from app.coach.reports.sheet import Cover, Part
+from graphs.self_analysis.layout.blocks import Block, Chart, Facts, Lead, Table, Value
 
 FONT = "游ゴシック"
 WIDTH_MM = 178
 MAX_ROWS_TOGETHER = 6
-ACCENT, WARM, MUTED, TINT = "1D6B55", "7A4B00", "5A6762", "E5F1EC"
+ACCENT = "1D6B55"
+WARM = "7A4B00"
+MUTED = "5A6762"
+TINT = "E5F1EC"
 
 
 def word_sheet(parts: Iterable[Part], cover: Cover, statement: str) -> bytes:
@@ -27,54 +29,75 @@ def word_sheet(parts: Iterable[Part], cover: Cover, statement: str) -> bytes:
     for part in parts:
         document.add_heading(f"{part.title}　― {part.status}" if part.status else part.title, 1)
         if part.note:
-            _run(note := document.add_paragraph(), part.note, MUTED)
-            note.paragraph_format.keep_with_next = True
+            _caption(document, part.note)
         for block in part.blocks:
             _add(document, block)
     document.add_heading("先生からのコメント", 1)
     _grid(document, [100], 1).cell(0, 0).text = cover.comment or "\n\n\n"
     document.add_heading("AIの利用について", 1)
     document.add_paragraph(statement)
-    document.save(file := io.BytesIO())
+    file = io.BytesIO()
+    document.save(file)
     return file.getvalue()
 
 
 def _blank() -> Any:
     document: Any = docx.Document()
-    page, about = document.sections[0], document.core_properties
-    page.page_width, page.page_height = Mm(210), Mm(297)
-    page.left_margin = page.right_margin = page.top_margin = page.bottom_margin = Mm(16)
-    about.title, about.author, about.comments, about.language = "自己分析シート", "", "", "ja-JP"
+    page = document.sections[0]
+    page.page_width = Mm(210)
+    page.page_height = Mm(297)
+    for side in ("left", "right", "top", "bottom"):
+        setattr(page, f"{side}_margin", Mm(16))
+    about = document.core_properties
+    about.title = "自己分析シート"
+    about.author = ""
+    about.comments = ""
+    about.language = "ja-JP"
     for language in document.styles.element.iter(qn("w:lang")):
         language.set(qn("w:eastAsia"), "ja-JP")
-    for name, size in {"Normal": 10, "Title": 20, "Heading 1": 13}.items():
+    _set_type(document.styles["Normal"], 10)
+    for name, size in {"Title": 20, "Heading 1": 13}.items():
         style = document.styles[name]
-        style.font.size, fonts = Pt(size), style.element.get_or_add_rPr().get_or_add_rFonts()
-        fonts.attrib.clear()  # A theme's fonts would win over named ones.
-        fonts.attrib.update({qn(f"w:{script}"): FONT for script in ("ascii", "hAnsi", "eastAsia")})
-        style.paragraph_format.space_after, style.paragraph_format.line_spacing = Pt(2), Pt(size * 1.5)
-        if name != "Normal":
-            style.font.color.rgb, style.paragraph_format.space_before = RGBColor.from_string(ACCENT), Pt(12)
+        _set_type(style, size)
+        style.font.color.rgb = RGBColor.from_string(ACCENT)
+        style.paragraph_format.space_before = Pt(12)
     return document
 
 
-def _add(document: Any, block: Lead | Facts | Table | Chart) -> None:
+def _set_type(style: Any, size: int) -> None:
+    style.font.size = Pt(size)
+    fonts = style.element.get_or_add_rPr().get_or_add_rFonts()
+    fonts.attrib.clear()  # A theme's fonts would win over named ones.
+    fonts.attrib.update({qn(f"w:{script}"): FONT for script in ("ascii", "hAnsi", "eastAsia")})
+    style.paragraph_format.space_after = Pt(2)
+    style.paragraph_format.line_spacing = Pt(size * 1.5)
+
+
+def _add(document: Any, block: Block) -> None:
     match block:
         case Lead(value):
             for run in _write(document.add_paragraph(), [value]).runs:
-                run.bold, run.font.size = True, Pt(12)
-        case Facts(rows, quoted):
-            for cells, row in zip(_grid(document, [27, 73], len(rows)).rows, rows, strict=True):
-                _heading(cells.cells[0], row.label)
-                values = [Value(f"「{value.text}」", None) for value in row.values] if quoted else row.values
-                blank = Value("（ここは自分で書き足します）" if quoted else "未記入", None)
-                _write(cells.cells[1].paragraphs[0], values or [blank], "\n" if quoted else "／")
+                run.bold = True
+                run.font.size = Pt(12)
+        case Facts():
+            _facts(document, block)
         case Table():
             _table(document, block)
         case Chart():
             _chart(document, block)
     if not isinstance(block, Lead):  # Word joins tables that touch.
         document.add_paragraph().paragraph_format.line_spacing = Pt(4)
+
+
+def _facts(document: Any, facts: Facts) -> None:
+    for cells, row in zip(_grid(document, [27, 73], len(facts.rows)).rows, facts.rows, strict=True):
+        _heading(cells.cells[0], row.label)
+        paragraph = cells.cells[1].paragraphs[0]
+        if facts.quoted:
+            quotes = [Value(f"「{value.text}」") for value in row.values]
+            _write(paragraph, quotes or [Value("（ここは自分で書き足します）")], "\n")
+        else:
+            _write(paragraph, row.values or [Value("未記入")])
 
 
 def _table(document: Any, table: Table) -> None:
@@ -88,8 +111,7 @@ def _table(document: Any, table: Table) -> None:
 
 
 def _chart(document: Any, chart: Chart) -> None:
-    _run(caption := document.add_paragraph(), f"{chart.title}（{chart.caption}）", MUTED)
-    caption.paragraph_format.keep_with_next = True
+    _caption(document, f"{chart.title}（{chart.caption}）")
     widths = [16, *[84 / len(chart.columns)] * len(chart.columns)]
     for row, cells in enumerate(_grid(document, widths, len(chart.rows) + 1).rows):
         for column, cell in enumerate(cells.cells, -1):
@@ -98,8 +120,15 @@ def _chart(document: Any, chart: Chart) -> None:
             if row == len(chart.rows) or column < 0:
                 _heading(cell, [*chart.rows, ""][row] if column < 0 else chart.columns[column])
             for point in chart.at(column, row):
-                mark, color = ("○", WARM) if point.suggested else ("●", ACCENT)
+                mark = "○" if point.suggested else "●"
+                color = WARM if point.suggested else ACCENT
                 _run(paragraph, f"{mark}{point.number} ", color).bold = True
+
+
+def _caption(document: Any, text: str) -> None:
+    paragraph = document.add_paragraph()
+    paragraph.paragraph_format.keep_with_next = True
+    _run(paragraph, text, MUTED)
 
 
 def _grid(document: Any, percents: Sequence[float], rows: int) -> Any:

@@ -26,22 +26,24 @@ function read(element, path, places) {
     return items.length || element.querySelector("[data-none]:checked") ? items : null;
   }
   const text = control(element).value.trim();
-  return element.dataset.kind === "Number" && text ? number(text, element.dataset.name) : text || null;
+  return element.dataset.kind === "Number" && text ? number(text, element.dataset.role) : text || null;
 }
 
 // Text that is no number is sent as it is, for the server to say what is wrong.
-function number(text, name) {
+function number(text, role) {
   const [, era, digits, unit] = text.normalize("NFKC").match(/^(令和|平成|R|H)?(\d+)\s*(.*)$/) ?? [];
-  if (name === "year" && digits && /^(年.*)?$/.test(unit)) return Number(digits) + (ERAS[era] ?? 0);
+  if (digits && !unit && !era) return Number(digits);
+  if (role === "year" && digits && /^(年.*)?$/.test(unit)) return Number(digits) + (ERAS[era] ?? 0);
   const days = Object.entries(DAYS).find(([pattern]) => new RegExp(`^(${pattern})間?後?$`).test(unit));
-  return digits && days ? digits * days[1] : text;
+  return role === "days" && digits && days ? digits * days[1] : text;
 }
 
 function card(places = new Map()) {
   const moods = [...form.querySelectorAll("[data-mood] select")].filter((select) => select.value);
   const rated = (select) => {
-    const { year, event } = read(select.closest("[data-key]"), [], new Map()) ?? {};
-    return [`${year ?? ""} ${event}`, Number(select.value)];
+    const entry = read(select.closest("[data-key]"), [], new Map()) ?? {};
+    const names = select.closest("[data-mood]").dataset.mood.split(" ");
+    return [names.map((name) => entry[name] ?? "").join(" "), Number(select.value)];
   };
   return { chat: read(parts(form)[0], [], places), moods: Object.fromEntries(moods.map(rated)) };
 }
@@ -99,8 +101,10 @@ form.addEventListener("submit", async (event) => {
   try {
     const nameless = [...form.querySelectorAll("[data-key]")].find((entry) => read(entry, [], new Map())?.[entry.dataset.key] === null);
     if (nameless) throw new Error(`「${control(nameless).ariaLabel}」が空の項目があります。書くか、その項目を消してください。`);
+    const denied = [...form.querySelectorAll("[data-none]:checked")].map((box) => box.closest("[data-kind=Items]"));
+    const label = denied.find((list) => read(list, [], new Map()).length)?.ariaLabel;
+    if (label) throw new Error(`${label}を消すか、「いまは${label}がない」のチェックを外してください。`);
     const { chat, moods } = card();
-    if (chat.gaps?.length && form.querySelector("[data-none]:checked")) throw new Error("課題を消すか、「いまは課題がない」のチェックを外してください。");
     // Saving what has not changed would restart the step's questions. It only serves to confirm a stale card.
     const session = changed || form.dataset.stale ? await (await call("PUT", api, { chat, moods })).json() : null;
     error.classList.toggle("paused", changed && session.paused);

@@ -7,8 +7,7 @@ import re
 from functools import cache
 
 from app.protocols.chat.marker import markers_in
-from graphs.self_analysis.dialogue import line
-from graphs.self_analysis.schemas import Step
+from graphs.self_analysis.steps import STEPS
 
 _NOUNS = {
     "follow_ups": r"follow[-_ ]?ups?\b|(?:next|related|suggested) questions|フォローアップ|(?:次|追加|続き)の質問|"
@@ -124,5 +123,4 @@ def _foremost(kinds: list[str | None]) -> str | None:
 
 @cache
 def _fixed_questions() -> list[str]:
-    questions = [line(step, name) for step in Step for name in ("intro", "opener")]
-    return questions + [texts["ask"] for step in Step for texts in line(step, "fields").values()]
+    return [question for step in STEPS for question in (step.intro, step.opener, *step.card.questions())]

@@ -20,12 +20,13 @@ from graphs.core.scope import Json
 from graphs.core.sessions import MemorySessions, Session
 from graphs.core.text import one_width
 from graphs.self_analysis.coach import Coach
-from graphs.self_analysis.schemas import Step
+from graphs.self_analysis.steps import STEPS
 
 COACH = "self-analysis"
 
+_STEP_NUMBER = "|".join(str(STEPS.number(step)) for step in STEPS)
 _REOPEN = re.compile(
-    r"「?ステップ ?([1-6]) ?を"
+    rf"「?ステップ ?({_STEP_NUMBER}) ?を"
     r"(?:(?:直|なお)(?:す|したい|して|します)|修正(?:する|したい|して)?)(?:です|ください)?」?[。!]?"
 )
 
@@ -60,7 +61,7 @@ class Conversation:
         if session is None:
             return await self._begin_again(bookmark)
         if reopening := _REOPEN.fullmatch(one_width(text).strip()):
-            return await self._reopen(session, list(Step)[int(reopening[1]) - 1])
+            return await self._reopen(session, STEPS.names[int(reopening[1]) - 1])
         try:
             return await self._continue(session, bookmark)
         except AyumiError as error:
@@ -115,11 +116,11 @@ class Conversation:
             return reply_at(session, place, note=self.history.attachment_note)
         return None if bookmark.is_current(session) else refusing_outdated(session, bookmark.place(session))
 
-    async def _reopen(self, session: Session, step: Step) -> str:
+    async def _reopen(self, session: Session, step: str) -> str:
         is_reached = step in session.steps or step == session.current_step
         if not is_reached:
             return asking_again(session, fixed_text("not_reached"))
-        session = await self._coach.reopen(session.id, step.value)
+        session = await self._coach.reopen(session.id, step)
         return reply_at(session, len(session.messages) - 1)
 
     async def _is_for_a_specialist(self) -> bool:

@@ -4,7 +4,7 @@ from app.coach.reports.formats import markdown
 from app.protocols.chat.marker import marker_at
 from app.protocols.chat.messages import fixed_text
 from graphs.core.sessions import Session
-from graphs.self_analysis.schemas import CARDS, Step
+from graphs.self_analysis.steps import STEPS
 
 
 def reply_at(session: Session, place: int, *, text: str | None = None, note: str = "") -> str:
@@ -29,8 +29,8 @@ def asking_again(session: Session, *remarks: str) -> str:
 def refusing_outdated(session: Session, place: int) -> str:
     """The reply to a new answer to the question at `place`, which the session has left behind."""
     if name := session.messages[place].get("next_step"):
-        step = Step(name)
-        way = fixed_text("correct_step").format(title=CARDS[step].label, number=list(Step).index(step) + 1)
+        step = STEPS.named(name)
+        way = fixed_text("correct_step").format(title=step.title, number=STEPS.number(step))
     else:
         way = fixed_text("correct_any")
     return asking_again(session, fixed_text("outdated"), way)

@@ -15,10 +15,13 @@ def mermaid(graph: AnyGraph) -> str:
 def _lines(graph: AnyGraph, numbers: Iterator[int], indent: str, *, outermost: bool = False) -> Iterator[str]:
     drawn = graph.get_graph()
     ids = {name: f"n{next(numbers)}" for name in drawn.nodes if outermost or name not in _ENDS}
+    inners = {name: subgraph_of(graph, name) for name in ids if name not in _ENDS}
+    # When every node runs one and the same subgraph, as the coach's steps do, boxes would only repeat it.
+    are_all_alike = len(inners) > 1 and len(set(inners.values())) == 1
     for name, id in ids.items():
         if name in _ENDS:
             yield f'{indent}{id}(["{_ENDS[name]}"])'
-        elif inner := subgraph_of(graph, name):
+        elif (inner := inners[name]) and not are_all_alike:
             yield f'{indent}subgraph {id} ["{_escaped(name)}"]'
             yield from _lines(inner, numbers, f"{indent}  ")
             yield f"{indent}end"

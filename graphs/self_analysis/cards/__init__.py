@@ -1,0 +1,1 @@
+"""A card as it is saved, and the ways in which it changes."""

@@ -1,0 +1,47 @@
+"""Where the dialogue stands within a step.
+
+The card itself says what to ask next: its first empty slot. A worksheet leaves that order only for a correction, which
+goes from `picking` to a `target`, and back to the order once that is answered.
+"""
+
+from typing import TypedDict
+
+
+class Progress(TypedDict, total=False):
+    """Stored with the card, and emptied when the step closes."""
+
+    picking: bool
+    """The student is choosing which slot to correct."""
+    target: str
+    """The dotted path of the slot that they chose."""
+    passed: list[str]
+    """The paths of the slots to leave as they are."""
+    warned: str
+    """The answer whose wording was queried. Sent again, it is kept."""
+    grade: int | None
+    """The student's school year, once they have been asked. None if they are in none."""
+    asked_again: bool
+    """An interview has asked again for an entry that the model miswrote."""
+    asked_for_more: bool
+    """An interview has asked for more entries of a list that is too short."""
+
+
+def start_picking(progress: Progress) -> Progress:
+    return _without_target(progress) | {"picking": True}
+
+
+def stop_picking(progress: Progress) -> Progress:
+    progress = progress.copy()
+    progress.pop("picking", None)
+    return progress
+
+
+def answered(progress: Progress, passed: list[str]) -> Progress:
+    """The slot in question is dealt with, and so is any correction of it."""
+    return _without_target(progress) | {"passed": passed}
+
+
+def _without_target(progress: Progress) -> Progress:
+    progress = progress.copy()
+    progress.pop("target", None)
+    return progress

@@ -1,0 +1,77 @@
+"""The blocks that a step's part of the sheet is made of. HTML and Word each know how to draw them."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+
+@dataclass(frozen=True)
+class Value:
+    text: str
+    mark: str | None = None
+    """Says that the value is not the student's own: 提案, or 推定 for a year."""
+
+    @property
+    def marked(self) -> str:
+        return f"{self.text}〔{self.mark}〕" if self.mark else self.text
+
+
+@dataclass(frozen=True)
+class Row:
+    label: str
+    values: list[Value]
+
+
+@dataclass(frozen=True)
+class Lead:
+    """The one sentence of a step."""
+
+    value: Value
+
+
+@dataclass(frozen=True)
+class Facts:
+    rows: Sequence[Row]
+    quoted: bool = False
+
+
+@dataclass(frozen=True)
+class Table:
+    columns: dict[str, int]
+    """Each heading, with its share of the width in percent."""
+    rows: Sequence[Sequence[Sequence[Value]]]
+    unbroken: Collection[str] = ()
+    """The headings of the columns whose values stay on one line."""
+
+
+class Point(NamedTuple):
+    number: int
+    column: int
+    row: int
+    """From the top."""
+    suggested: bool = False
+
+
+@dataclass(frozen=True)
+class Chart:
+    """Numbered points on a grid."""
+
+    title: str
+    caption: str
+    columns: Sequence[str]
+    rows: Sequence[str]
+    points: Sequence[Point]
+    is_line: bool = False
+
+    def at(self, column: int, row: int) -> list[Point]:
+        return [point for point in self.points if (point.column, point.row) == (column, row)]
+
+
+Block = Lead | Facts | Table | Chart
+
+
+class Closing(NamedTuple):
+    """A link to a step's editor on the last screen, perhaps with a text to read over."""
+
+    link: str
+    text: str = ""

@@ -1,0 +1,44 @@
+"""The coach's own messages."""
+
+from datetime import date
+
+from graphs.core.deps import Deps
+from graphs.core.sessions import Message
+from graphs.self_analysis.cards.card import Cards
+from graphs.self_analysis.dialogue import Ask, line
+from graphs.self_analysis.safety import pause_text
+from graphs.self_analysis.step import Step
+from graphs.self_analysis.worksheet.page import Page
+
+
+def opening(step: Step | None, mode: str, cards: Cards, today: date) -> Ask:
+    """The fixed question with which a step starts, or starts again. With no step left, the closing words."""
+    if step is None:
+        return Ask(line("done"))
+    if mode == "worksheet":
+        ask = Page.of(step, cards, today).ask()
+        return ask if step.name in cards else ask.after(step.intro)
+    if step.saved(cards)["complete"]:
+        return Ask(line("reopened").format(title=step.title))
+    return Ask(step.opener)
+
+
+def coach_message(ask: Ask, shown: Step | None, cards: Cards, asked: Step | None) -> Message:
+    """A question of the step `asked`, with the card of the step `shown`."""
+    chat = shown.saved(cards)["chat"] if shown else {}
+    message = Message(
+        role="assistant",
+        content=ask.question,
+        chat=chat | {"question": ask.question},
+        next_step=asked.name if asked else None,
+    )
+    if shown:
+        message["step"] = shown.name
+    if ask.choices:
+        message["choices"] = list(ask.choices)
+        message["multiple"] = ask.multiple
+    return message
+
+
+def pause_message(step: Step | None, cards: Cards, deps: Deps) -> Message:
+    return coach_message(Ask(pause_text(deps)), step, cards, step) | {"paused": True}

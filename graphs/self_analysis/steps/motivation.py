@@ -1,0 +1,93 @@
+"""MOTIVATION: the one episode that the goal came from."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from graphs.self_analysis.cards.card import Cards
+from graphs.self_analysis.fields.group import Group
+from graphs.self_analysis.fields.rules import Rule
+from graphs.self_analysis.fields.texts import Text
+from graphs.self_analysis.language.words import is_one_word
+from graphs.self_analysis.layout.blocks import Block
+from graphs.self_analysis.layout.essay import Contribution, Paragraph
+from graphs.self_analysis.layout.view import View, led_by_first
+from graphs.self_analysis.step import Step
+from graphs.self_analysis.steps.future import POLITE
+
+
+class Episode(NamedTuple):
+    """What the later steps draw on."""
+
+    what: str | None
+    when: str | None
+    how: str | None
+    insight: str | None
+
+
+def episode(cards: Cards) -> Episode:
+    told = STEP.saved(cards)["chat"]["episode"] or {}
+    return Episode(told.get("what"), told.get("when"), told.get("how"), told.get("insight"))
+
+
+def _layout(view: View) -> Iterator[Block]:
+    return led_by_first(view.rows("episode"))
+
+
+_EPISODE = Group(
+    "きっかけ",
+    fields={
+        "what": Text(
+            "出来事",
+            role="anchor",
+            ask="きっかけになったのは、どんな出来事でしたか？",
+            hint="大きな出来事でなくて大丈夫です。だれかのひと言や、心に残った本や動画でもかまいません。",
+        ),
+        "when": Text("いつ", ask="それは、いつごろのことでしたか？", hint="「高1の夏」くらいの書き方で大丈夫です。"),
+        "where": Text("どこで", ask="それは、どこでの出来事でしたか？"),
+        "who": Text(
+            "だれと",
+            may_be_none=True,
+            ask="その場には、だれがいましたか？",
+            hint="名前は書かず、「友だち」「自分だけ」などで大丈夫です。",
+        ),
+        "why": Text("そのときの思い", ask="そのとき、どんなことを思ったり考えたりしましたか？"),
+        "how": Text(
+            "自分がしたこと",
+            ask="そのとき、あなた自身は何をしましたか？",
+            hint="「調べた」「話を聞いた」のような小さなことで大丈夫です。",
+        ),
+        "emotion": Text(
+            "気持ち",
+            rule=Rule(is_one_word, "「悔しさ」のような1語で書いてください", soft=True),
+            ask="そのときの気持ちを、1語で表すと何ですか？",
+            choices=["うれしさ", "悔しさ", "驚き", "安心", "憧れ", "感動", "不安", "達成感"],
+        ),
+        "insight": Text(
+            "学んだこと",
+            limit=40,
+            ask="その経験から学んだことを、40字以内で教えていただけますか？",
+            hint="その前とあとで、考え方が変わったところを探してみてください。",
+        ),
+    },
+)
+
+STEP = Step(
+    name="MOTIVATION",
+    order=20,
+    title="きっかけ",
+    fields={"episode": _EPISODE},
+    prompt="self_analysis/motivation.md",
+    opener="将来について考えるきっかけになった出来事を、一つ教えていただけますか？",
+    easier="学校や家で、いまでもよく覚えている場面はありますか？",
+    question_rule=POLITE,
+    intro="次は「きっかけ」です。出来事を一つ、くわしく思い出してみましょう。",
+    layout=_layout,
+    essay=[
+        Contribution(Paragraph.ORIGIN, ["episode.what", "episode.why", "episode.insight"]),
+        Contribution(Paragraph.RECORD, ["episode.how"], comes_last=True),
+        Contribution(Paragraph.EFFORT, ["episode.what"]),
+        Contribution(Paragraph.MOTIVE, ["episode.why"]),
+        Contribution(Paragraph.ACTION, ["episode.how"]),
+        Contribution(Paragraph.LESSON, ["episode.insight"]),
+    ],
+)

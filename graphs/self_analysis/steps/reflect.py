@@ -1,0 +1,156 @@
+"""REFLECT: what the student has seen in themselves, and what they will do next."""
+
+from collections.abc import Iterator
+from datetime import date, timedelta
+
+from graphs.core.scope import Json
+from graphs.core.text import length
+from graphs.self_analysis.cards.card import Card, Cards
+from graphs.self_analysis.fields.entries import Entries
+from graphs.self_analysis.fields.lists import Phrases, Sentences
+from graphs.self_analysis.fields.numbers import Deadline
+from graphs.self_analysis.fields.texts import Text
+from graphs.self_analysis.language.deadlines import deadlines
+from graphs.self_analysis.language.splitting import into_clauses, into_points
+from graphs.self_analysis.layout.blocks import Block, Closing, Facts, Lead, Table, Value
+from graphs.self_analysis.layout.essay import Contribution, Paragraph
+from graphs.self_analysis.layout.view import View
+from graphs.self_analysis.step import Step
+from graphs.self_analysis.steps.future import goal
+from graphs.self_analysis.steps.gap import gravest_first
+from graphs.self_analysis.steps.history import skills_gained
+from graphs.self_analysis.steps.motivation import episode
+
+_SUMMARY_LIMIT = 140
+
+
+def _read_milestones(answer: str, today: date) -> list[Json]:
+    texts = into_points(answer)
+    clauses = into_clauses(answer)
+    if len(texts) == 1 and all(deadlines(clause, today) for clause in clauses):
+        texts = clauses
+    milestones = []
+    for text in texts:
+        days = deadlines(text, today)
+        milestones.append({"kpi": text, "days": days[0] if len(days) == 1 else None})
+    return milestones
+
+
+def _draft_summary(cards: Cards) -> list[str]:
+    origin = episode(cards)
+    parts = (origin.what, origin.insight, goal(cards))
+    summary = "".join(f"{part.rstrip('。！!')}。" for part in parts if part)
+    return [summary] if 0 < length(summary) <= _SUMMARY_LIMIT else []
+
+
+def _key(milestone: Json) -> str:
+    return f"{milestone['days']} {milestone['kpi']}"
+
+
+def _dated(card: Card, today: date) -> Card:
+    """A new or changed milestone counts from today, and the others keep their dates."""
+    since = card.get("since", {})
+    keys = map(_key, card["chat"]["milestones"] or ())
+    return card | {"since": {key: since.get(key, today.isoformat()) for key in keys}}
+
+
+def _due(card: Card, milestone: Json) -> str:
+    since = card.get("since", {}).get(_key(milestone))
+    if since is None or milestone["days"] is None:
+        return "未定"
+    day = date.fromisoformat(since) + timedelta(milestone["days"])
+    return f"{day.year}年{day.month}月{day.day}日"
+
+
+def _layout(view: View) -> Iterator[Block]:
+    yield from map(Lead, view.row("summary").values)
+    milestones = view.card["chat"]["milestones"]
+    if not milestones:
+        yield Facts(view.rows("insights", "strengths", "growth_edges", "milestones", "tips"))
+        return
+    yield Facts(view.rows("insights", "strengths", "growth_edges", "tips"))
+    rows = []
+    for index, milestone in enumerate(milestones):
+        due = [Value(_due(view.card, milestone))]
+        rows.append([due, view.row("milestones", index, "days").values, view.row("milestones", index, "kpi").values])
+    yield Table({"いつまでに": 22, "期間": 16, "やること": 62}, rows, unbroken=["いつまでに", "期間"])
+
+
+def _closing(card: Card) -> Closing | None:
+    summary = card["chat"]["summary"]
+    return Closing("まとめを直す", summary) if summary else None
+
+
+_MILESTONES = Entries(
+    "これからの目標",
+    fields={
+        "kpi": Text("やること", ask="何ができていれば、達成と言えますか？"),
+        "days": Deadline(
+            "期限",
+            ask="「{entry}」は、どのくらいの期間でやりますか？",
+            choices=["1週間", "1か月", "3か月", "半年", "1年"],
+        ),
+    },
+    key="kpi",
+    least=1,
+    reader=_read_milestones,
+    ask="これからやることを、「1か月で本を2冊読む」のように、期限と一緒に教えていただけますか？",
+    more="ほかにも目標があれば期限と一緒に、なければ「ない」と送ってください。",
+)
+
+STEP = Step(
+    name="REFLECT",
+    order=60,
+    title="振り返り",
+    fields={
+        "insights": Sentences(
+            "気づき",
+            least=3,
+            most=5,
+            ask="ここまでで気づいたことを、3〜5個教えていただけますか？（一つずつ送っても大丈夫です）",
+            more="気づいたことを、あと{short}つ教えていただけますか？",
+            hint="何度も出てきた言葉や、書いてみて意外だったことを探してみてください。",
+        ),
+        "strengths": Phrases(
+            "強み",
+            least=3,
+            most=3,
+            ask="あなたの強みを、3つ教えていただけますか？",
+            more="強みを、あと{short}つ教えていただけますか？",
+            hint="人からよく頼まれることや、苦にならずにできることも強みです。",
+            derive_choices=skills_gained,
+        ),
+        "growth_edges": Phrases(
+            "伸ばしたいこと",
+            least=3,
+            most=3,
+            ask="これから伸ばしたいことを、3つ教えていただけますか？",
+            more="伸ばしたいことを、あと{short}つ教えていただけますか？",
+            derive_choices=gravest_first,
+        ),
+        "milestones": _MILESTONES,
+        "tips": Sentences(
+            "続けるコツ", role="advice", least=0, ask="続けるための工夫があれば書き、なければ「ない」と送ってください。"
+        ),
+        "summary": Text(
+            "まとめ",
+            limit=_SUMMARY_LIMIT,
+            ask="最後に、ここまでの内容を140字以内でまとめていただけますか？",
+            hint="きっかけ、学んだこと、やりたいことの順につなぐと書きやすくなります。",
+            derive_choices=_draft_summary,
+        ),
+    },
+    on_save=_dated,
+    prompt="self_analysis/reflect.md",
+    opener="ここまでを振り返って、ご自身についてどんなことに気づきましたか？",
+    easier="ここまでの質問の中で、いちばん答えやすかったのはどれですか？",
+    plans_first_turn=True,
+    intro="最後は「振り返り」です。ここまでの答えを読み返してみましょう。",
+    layout=_layout,
+    essay=[
+        Contribution(Paragraph.PLAN, ["milestones.kpi"]),
+        Contribution(Paragraph.LESSON, ["insights"]),
+        Contribution(Paragraph.CAREER, ["strengths"]),
+    ],
+    closing=_closing,
+)
