@@ -64,7 +64,7 @@ async def test_an_interview_survives_the_ime_a_fault_and_a_lost_reply(page, serv
 
     model.script(Fails(401))
     await box.press("Enter")
-    await expect(page.get_by_role("alert")).to_contain_text("もう一度送ってください")
+    await expect(page.get_by_role("alert")).to_contain_text("先生か管理者に知らせてください")
     await expect(box).to_have_value(goal)
 
     async def lose_the_reply(route):
