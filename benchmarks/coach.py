@@ -13,7 +13,7 @@ from langchain_openai import ChatOpenAI
 from app.coach import SelfAnalysisOrchestrator
 from benchmarks.table import Row
 from benchmarks.wire import start_model
-from tests.support.model import reply, schema_name
+from tests.support.model import is_audit, objects_to, reply, schema_name
 from tests.support.students import NURSE, STUDENTS, final
 
 PLAN = ["これまでの答えを読み返す", "カードに整理する", "次の質問を考え、JSONで答える"]
@@ -29,6 +29,8 @@ class Model:
     async def __call__(self, request):
         sent = [request.get(key) for key in ("messages", "tools", "response_format")]
         self.sizes.append(len(json.dumps(sent, ensure_ascii=False)))
+        if is_audit(request):
+            return objects_to().content
         return json.dumps({"steps": PLAN}) if schema_name(request) == "plan" else self.card
 
 
@@ -76,7 +78,7 @@ async def calls_a_turn(coach, model):
                 await coach.run([{"role": "user", "content": answer}], student["id"])
                 turns += 1
     calls = len(model.sizes)
-    return Row("Model calls / turns, with a model that needs no repair", f"{calls} / {turns}", calls / turns, 2)
+    return Row("Model calls / turns, with audits and no repair", f"{calls} / {turns}", calls / turns, 2)
 
 
 async def both(folder):

@@ -1,4 +1,4 @@
-"""Students at one `ayumi serve`, with a model that takes two seconds."""
+"""Students at one `ayumi serve`, with a model that takes two seconds a turn."""
 
 import asyncio
 import random
@@ -9,7 +9,7 @@ from contextlib import closing
 
 from benchmarks.table import Row
 from benchmarks.wire import call, start_model
-from tests.support.model import schema_name
+from tests.support.model import is_audit, objects_to, schema_name
 from tests.support.programs import Postgres, Service
 from tests.support.students import NURSE, final
 
@@ -20,12 +20,13 @@ CROWDS = (300, 400, 500, 600, 750, 1_000)
 
 
 async def slow_model(request):
-    await asyncio.sleep(MODEL_SECONDS)
-    return final(NURSE, schema_name(request)).content
+    """Half of the time goes to the card, and half to its audit."""
+    await asyncio.sleep(MODEL_SECONDS / 2)
+    return (objects_to() if is_audit(request) else final(NURSE, schema_name(request))).content
 
 
 async def turn(url, id, step):
-    """A whole step in one answer, so that every turn has a full card to check and store."""
+    """A whole step in one answer, so that every turn has a full card to check, audit and store."""
     started = time.perf_counter()
     await call(url, "POST", f"/v1/sessions/{id}/turns", {"content": "\n".join(NURSE["answers"][step])})
     return time.perf_counter() - started

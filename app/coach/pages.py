@@ -9,7 +9,7 @@ from fastapi import APIRouter, Form, Request, Response
 
 from app.coach.dependencies import OWN_SESSION, CoachOfRequest, CoverOfRequest, SessionId
 from app.coach.reports.formats import sheet_values, templates
-from app.coach.reports.outline import outline, section
+from app.coach.reports.outline import outline, read_back, section, unconfirmed
 from app.platform.http.dependencies import CallerIfAny, CallerOfRequest, DepsOfRequest, SharedDeps, SharedSettings
 from app.platform.http.pages import Pages, SeeOther
 from app.platform.models import provider_of
@@ -83,6 +83,8 @@ async def chat(
         mode=session.mode,
         session=session,
         sections=outline(session),
+        read_back=read_back(session, session.messages[-1]),
+        unconfirmed=unconfirmed(session),
         comment=cover.comment,
         **_paths(request),
     )

@@ -8,7 +8,18 @@ from fastapi import APIRouter, Header, Response
 
 from app.coach.dependencies import CoachOfRequest, CoverOfRequest, SessionId
 from app.coach.reports.formats import FORMATS
-from app.coach.schemas import Answer, Edit, Hint, Hints, NewSession, Report, SessionExport, SessionReply, TurnReply
+from app.coach.schemas import (
+    Answer,
+    Edit,
+    Hint,
+    Hints,
+    NewSession,
+    Report,
+    Seen,
+    SessionExport,
+    SessionReply,
+    TurnReply,
+)
 from app.coach.turnstile import Turnstile
 from app.platform.http.dependencies import DepsOfRequest, shared
 from app.platform.http.files import download, replying_with
@@ -51,24 +62,30 @@ async def answer(
 ) -> TurnReply:
     async with turnstile.place() as leave:
         coach = replace(coach, deps=replace(coach.deps, pacing=Pacing(before_model=leave)))
-        _, reply = await coach.answer(id, body.content, key=idempotency_key or None)
-    return TurnReply.of(reply)
+        session, reply = await coach.answer(id, body.content, key=idempotency_key or None, seen=body.seen)
+    return TurnReply.of(reply, reply.get("version", session.version))
 
 
 @router.post("/{session_id}/steps/{step}/skip")
-async def skip(id: SessionId, step: str, coach: CoachOfRequest) -> SessionReply:
-    return SessionReply.of(await coach.skip(id, step))
+async def skip(id: SessionId, step: str, coach: CoachOfRequest, body: Seen | None = None) -> SessionReply:
+    return SessionReply.of(await coach.skip(id, step, seen=body.seen if body else None))
 
 
 @router.post("/{session_id}/steps/{step}/reopen")
-async def reopen(id: SessionId, step: str, coach: CoachOfRequest) -> SessionReply:
-    return SessionReply.of(await coach.reopen(id, step))
+async def reopen(id: SessionId, step: str, coach: CoachOfRequest, body: Seen | None = None) -> SessionReply:
+    return SessionReply.of(await coach.reopen(id, step, seen=body.seen if body else None))
+
+
+@router.post("/{session_id}/steps/{step}/confirm")
+async def confirm(id: SessionId, step: str, coach: CoachOfRequest, body: Seen | None = None) -> SessionReply:
+    """The student has read the card, and its unconfirmed values become their own."""
+    return SessionReply.of(await coach.confirm(id, step, seen=body.seen if body else None))
 
 
 @router.put("/{session_id}/steps/{step}")
 async def edit(id: SessionId, step: str, body: Edit, coach: CoachOfRequest) -> SessionReply:
     before = await coach.get(id)
-    after = await coach.edit(id, step, body.chat, body.moods)
+    after = await coach.edit(id, step, body.chat, body.moods, seen=body.seen)
     reply = SessionReply.of(after)
     if len(after.messages) <= len(before.messages):
         reply.paused = False  # An edit that adds no message was saved, even if the latest one is an earlier pause.

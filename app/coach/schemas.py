@@ -10,16 +10,24 @@ from graphs.core.sessions import Message, Session
 from graphs.self_analysis.fields.rules import Severity
 from graphs.self_analysis.state import Mode
 
+_SAY = "What the coach says before the question, if anything."
+
 
 class NewSession(BaseModel, extra="forbid"):
     mode: Mode | None = None
 
 
-class Answer(BaseModel):
+class Seen(BaseModel):
+    seen: int | None = Field(
+        default=None, description="The `version` that the student was looking at. If it is outdated, the reply is 409."
+    )
+
+
+class Answer(Seen):
     content: str
 
 
-class Edit(BaseModel):
+class Edit(Seen):
     chat: Json = Field(description="The card's fields. Those that are left out stay as they are.")
     moods: dict[str, int] | None = None
 
@@ -27,6 +35,7 @@ class Edit(BaseModel):
 class SessionMessage(BaseModel):
     role: Literal["user", "assistant"]
     content: str
+    say: str | None = Field(default=None, exclude_if=lambda say: say is None)
 
 
 class StepCard(BaseModel):
@@ -37,6 +46,9 @@ class StepCard(BaseModel):
     warnings: list[str]
     sources: dict[str, str] = Field(description="The student's sentence for each path.")
     suggestions: list[str] = Field(description="The paths whose values the coach supplied.")
+    unconfirmed: list[str] = Field(
+        description="The paths whose values a model worded, until the student confirms them."
+    )
     moods: dict[str, int] | None = Field(
         default=None,
         description="The student's rating of each event. Left out until they give one.",
@@ -49,6 +61,8 @@ class SessionReply(BaseModel):
     mode: Mode
     current_step: str | None = Field(description="Where the next answer goes.")
     done: bool
+    version: int = Field(description="Grows with every change.")
+    say: str = Field(description=_SAY)
     question: str
     choices: list[str]
     paused: bool
@@ -63,6 +77,8 @@ class SessionReply(BaseModel):
             mode=session.mode,
             current_step=session.current_step,
             done=session.current_step is None,
+            version=session.version,
+            say=latest.get("say", ""),
             question=latest["content"],
             choices=latest.get("choices", []),
             paused=latest.get("paused", False),
@@ -92,16 +108,20 @@ class Report(BaseModel):
 
 
 class TurnReply(BaseModel):
+    say: str = Field(description=_SAY)
     question: str
     chat: Json = Field(description="The card of the step that was answered.")
     current_step: str | None
     done: bool
     choices: list[str]
     paused: bool
+    version: int = Field(description="The session's.")
 
     @classmethod
-    def of(cls, reply: Message) -> Self:
+    def of(cls, reply: Message, version: int) -> Self:
         return cls(
+            version=version,
+            say=reply.get("say", ""),
             question=reply["content"],
             chat=reply["chat"],
             current_step=reply["next_step"],

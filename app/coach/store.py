@@ -27,6 +27,7 @@ from app.coach.tables import SelfAnalysisStep as Steps
 from app.coach.tables import SessionPart
 from app.platform.database.engine import Database
 from graphs.core.sessions import Change, Message, Note, Session
+from graphs.self_analysis.cards.standing import with_standings
 
 # A turn's statements are built once: building one costs more than running it.
 _HEAD = 0
@@ -72,7 +73,7 @@ class SqlSessions:
             current_step=current_step,
             version=version,
             messages=cast("list[Message]", messages),
-            steps={step: card for part, _, step, _, card in rows if part == _STEP},
+            steps=with_standings({step: card for part, _, step, _, card in rows if part == _STEP}, mode),
         )
 
     async def commit(self, tenant: str, session: Session, change: Change) -> bool:

@@ -1,15 +1,18 @@
 """The coach in a terminal."""
 
 import re
+from collections.abc import Coroutine
 from contextlib import suppress
+from typing import Any
 
 from rich.console import Console
 from rich.markdown import Markdown
 from rich.panel import Panel
+from rich.progress import Progress, SpinnerColumn, TimeElapsedColumn
 
-from app.coach.reports.formats import card_markdown, markdown
-from app.coach.reports.outline import MODES, section
-from app.platform.terminal.keyboard import interruptible
+from app.coach.reports.formats import card_markdown, markdown, read_back_markdown, still_unconfirmed
+from app.coach.reports.outline import MODES, read_back, section, unconfirmed
+from app.platform.terminal.keyboard import interruptible, unless_interrupted
 from graphs.core.errors import AyumiError, ModelFaultError
 from graphs.core.sessions import Session
 from graphs.self_analysis.coach import Coach
@@ -34,7 +37,7 @@ async def converse(coach: Coach, session_id: str | None, mode: Mode | None) -> N
     console.print(f"{MODES[session.mode]}　セッション {session.id}\n{_USAGE}", style="dim")
     try:
         await _talk(coach, session, console)
-    finally:  # Ctrl-C may come while the model is answering.
+    finally:
         console.print(
             f"\n続きや直し: ayumi coach --session {session.id}\nシート: ayumi report {session.id}", style="dim"
         )
@@ -43,8 +46,8 @@ async def converse(coach: Coach, session_id: str | None, mode: Mode | None) -> N
 async def _talk(coach: Coach, session: Session, console: Console) -> None:
     _show(console, session)
     unsent = ""
-    is_revisiting = session.current_step is None
-    while session.current_step or is_revisiting:
+    has_ended = False
+    while not has_ended:
         text = _read() or unsent
         if text == "/quit":
             break
@@ -52,17 +55,27 @@ async def _talk(coach: Coach, session: Session, console: Console) -> None:
             console.print(helplines(coach.deps))
         elif text:
             try:
-                with console.status("考えています…"):
-                    session = await _act(coach, session, text)
+                session = await _patiently(_act(coach, session, text), console)
             except AyumiError as error:
                 unsent = text if error.kind in _KEPT_AFTER else ""
                 _show_failure(console, error)
             else:
                 unsent = ""
-                is_revisiting = False
+                has_ended = session.current_step is None and not unconfirmed(session)
                 _show(console, session)
     if session.current_step is None:
         console.print(Markdown(markdown(session)), soft_wrap=False)
+
+
+async def _patiently(work: Coroutine[Any, Any, Session], console: Console) -> Session:
+    """Shows how long it has been working. Ctrl-C stops the work, and not the program."""
+    columns = (SpinnerColumn(), "考えています…（Ctrl-C で止められます）", TimeElapsedColumn())
+    with Progress(*columns, console=console, transient=True, disable=not console.is_terminal) as progress:
+        progress.add_task("", total=None)
+        session = await unless_interrupted(work)
+    if session is None:
+        raise AyumiError("unavailable", "返事を待つのをやめました。終えるには /quit と入力します。")
+    return session
 
 
 def _read() -> str:
@@ -91,14 +104,31 @@ def _show_failure(console: Console, error: AyumiError) -> None:
 
 def _show(console: Console, session: Session) -> None:
     reply = session.messages[-1]
-    step = reply.get("step")
-    # A worksheet's card only repeats what was just typed, so it is shown once, when it is finished.
-    is_worth_showing = session.mode == "interview" or step != session.current_step
-    if step and step in session.steps and is_worth_showing:
-        console.print(Panel(Markdown(card_markdown(section(session, STEPS.named(step))))), soft_wrap=False)
+    if say := reply.get("say"):
+        console.print(say)
+    if cards := _cards_to_show(session):
+        console.print(Panel(Markdown(cards)), soft_wrap=False)
     if session.current_step:
         current = STEPS.named(session.current_step)
         console.print(f"\n[{STEPS.number(current)}/{len(STEPS)} {current.title}]", style="dim")
     console.print(reply["content"], style="bold")
     if choices := reply.get("choices"):
         console.print("　".join(choices), style="cyan")
+
+
+def _cards_to_show(session: Session) -> str:
+    reply = session.messages[-1]
+    if session.current_step is None and (waiting := unconfirmed(session)):
+        return "\n".join(
+            [*map(card_markdown, waiting), still_unconfirmed(session), "", "終えるには /quit と入力します。"]
+        )
+    if sections := read_back(session, reply):
+        return read_back_markdown(sections)
+    step = reply.get("step")
+    # A worksheet's card only repeats what was just typed, so it is shown once, when it is finished.
+    is_worth_showing = session.mode == "interview" or step != session.current_step
+    return (
+        card_markdown(section(session, STEPS.named(step)))
+        if step and step in session.steps and is_worth_showing
+        else ""
+    )

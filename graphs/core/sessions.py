@@ -12,18 +12,26 @@ class Message(TypedDict):
     content: str
     step: NotRequired[str]
     """The step that the message belongs to. An imported text belongs to none."""
+    say: NotRequired[str]
+    """What the coach says before the question, which is the `content`."""
+    read_back: NotRequired[list[str]]
+    """The steps whose cards the student is asked to look over, before the question."""
     chat: NotRequired[Json]
     next_step: NotRequired[str | None]
     choices: NotRequired[list[str]]
     """Answers that a client may offer as buttons."""
     multiple: NotRequired[bool]
     """Whether several choices make up one answer."""
+    request: NotRequired[bool]
+    """Marks an answer that asked something of the coach, such as 合ってる, and tells nothing of the student."""
     paused: NotRequired[bool]
     """Marks a message that showed distress, whose words are not kept, and the reply to it."""
     filtered: NotRequired[bool]
     """Marks a paused message that a provider's self-harm filter noticed, and our own check did not."""
     key: NotRequired[str]
     """The idempotency key of the turn that this message began."""
+    version: NotRequired[int]
+    """The session's version with this reply, if the turn can be sent again under a key."""
 
 
 class Note(TypedDict):

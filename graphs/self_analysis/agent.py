@@ -10,6 +10,7 @@ from graphs.core.scope import Json
 from graphs.self_analysis.coach import Coach, Reply
 from graphs.self_analysis.graph import CoachGraph, build_graph
 from graphs.self_analysis.history import read_messages
+from graphs.self_analysis.messages import spoken
 from graphs.self_analysis.safety import in_distress
 
 
@@ -48,7 +49,7 @@ class SelfAnalysisAgent(Agent):
         else:
             session, reply = await _answer(coach, input, frame)
         return {
-            "message": reply["content"],
+            "message": spoken(reply),
             "chat": reply["chat"],
             "session_id": session.id,
             "current_step": reply["next_step"],

@@ -20,10 +20,14 @@ from graphs.self_analysis.cards.editing import edited
 from graphs.self_analysis.cards.moods import rated
 from graphs.self_analysis.cards.progress import start_picking
 from graphs.self_analysis.cards.revising import saving
+from graphs.self_analysis.cards.standing import confirmed, with_standings
 from graphs.self_analysis.dialogue import line
-from graphs.self_analysis.graph import CoachGraph, first_open
+from graphs.self_analysis.graph import CoachGraph, first_open, is_ahead
 from graphs.self_analysis.history import MAX_MESSAGE_LENGTH, earlier_reply, limited, read_messages, unseen
-from graphs.self_analysis.messages import pause_message
+from graphs.self_analysis.language.replies import asks_for_change
+from graphs.self_analysis.language.retractions import takes_back
+from graphs.self_analysis.messages import pause_message, waiting_question
+from graphs.self_analysis.requests import Confirm, Reopen, requested
 from graphs.self_analysis.state import Mode, SelfAnalysisState, as_values, cards_in, default_mode, state_of
 from graphs.self_analysis.step import Step
 from graphs.self_analysis.steps import STEPS
@@ -60,14 +64,20 @@ class Coach:
         if not was_there:
             raise _not_found()
 
-    async def answer(self, session_id: str, text: str, *, key: str | None = None) -> Reply:
-        """Take one answer. Sent again with the same `key`, it gets the first reply and stores nothing."""
+    async def answer(self, session_id: str, text: str, *, key: str | None = None, seen: int | None = None) -> Reply:
+        """Take one answer. Sent again with the same `key`, it gets the first reply and stores nothing.
+
+        Here and below, `seen` is the version that the student was looking at. If it is outdated, nothing is stored.
+        """
         (message,) = read_messages([{"role": "user", "content": text}])
         session = await self.get(session_id)
         if key is not None:
             message["key"] = key
         try:
-            return _repeated(session, message) or await self._turn(session, [message])
+            repeated = _repeated(session, message)
+            if not repeated and not safety.in_distress(message["content"]):
+                _require_seen(session, seen)
+            return repeated or await self._turn(session, [message])
         except AyumiError as error:
             if error.kind != "conflict":
                 raise
@@ -103,23 +113,30 @@ class Coach:
             return Reply(session, change.messages[-1])
         return await self._reply(session, change)
 
-    async def skip(self, session_id: str, name: str) -> Session:
+    async def skip(self, session_id: str, name: str, *, seen: int | None = None) -> Session:
         session = await self.get(session_id)
         step = STEPS.named(name)
+        _require_seen(session, seen)
         return await self._save(session, step, closed(step.saved(session.steps), skipped=True))
 
-    async def reopen(self, session_id: str, name: str) -> Session:
+    async def reopen(self, session_id: str, name: str, *, seen: int | None = None) -> Session:
         session = await self.get(session_id)
         step = STEPS.named(name)
-        reached = first_open(session.steps)
-        is_ahead = reached is not None and reached.order < step.order
-        if is_ahead and step.name not in session.steps:
-            raise UserFacingError("conflict", "そのステップには、まだ進んでいません。")
-        card = step.saved(session.steps)
-        card = card | {"progress": start_picking(card["progress"])}
-        return await self._commit(session, await self._asking(session, {step.name: card}, step))
+        _require_seen(session, seen)
+        if is_ahead(step, session.steps):
+            raise UserFacingError("conflict", line("not_reached"))
+        return await self._commit(session, await self._reopening(session, step))
 
-    async def edit(self, session_id: str, name: str, chat: Json, moods: Mapping[str, int] | None = None) -> Session:
+    async def confirm(self, session_id: str, name: str, *, seen: int | None = None) -> Session:
+        """Make a card's unconfirmed values the student's own. The question that is waiting stays as it is."""
+        session = await self.get(session_id)
+        cards = _confirming(session, [STEPS.named(name)])
+        _require_seen(session, seen)
+        return await self._commit(session, Change(current_step=session.current_step, steps=cards)) if cards else session
+
+    async def edit(
+        self, session_id: str, name: str, chat: Json, moods: Mapping[str, int] | None = None, *, seen: int | None = None
+    ) -> Session:
         """Save the student's own changes to a card. Fields that `chat` leaves out stay as they are."""
         session = await self.get(session_id)
         step = STEPS.named(name)
@@ -127,15 +144,32 @@ class Coach:
         typed = safety.screened([_as_message(chat)])
         if safety.is_paused(typed):
             return await self._commit(session, self._pausing(session, typed))
+        _require_seen(session, seen)
         card = edited(step, step.saved(session.steps), chat)
         if moods is not None:
             card = rated(step, card, clean_all(moods))
         return await self._save(session, step, closed(card) if card["complete"] else card)
 
     async def _turn(self, session: Session, new: list[Message]) -> Reply:
+        answer = new[-1]
+        request = requested(session, answer["content"]) if len(new) == 1 and session.messages else None
+        if request:
+            change = await self._granting(session, request)
+            return await self._reply(session, replace(change, messages=[answer | {"request": True}, *change.messages]))
         if session.current_step is None:
             return await self._reply(session, await self._after_the_end(session, new))
         return await self._reply(session, await self._run(session, new))
+
+    async def _granting(self, session: Session, request: Confirm | Reopen) -> Change:
+        if isinstance(request, Confirm):
+            return _asking_again(session, line("confirmed"), _confirming(session, request.steps))
+        if is_ahead(request.step, session.steps):
+            return _asking_again(session, line("not_reached"), {})
+        return await self._reopening(session, request.step)
+
+    async def _reopening(self, session: Session, step: Step) -> Change:
+        card = step.saved(session.steps)
+        return await self._asking(session, {step.name: card | {"progress": start_picking(card["progress"])}}, step)
 
     async def _run(self, session: Session, new: list[Message], *, whole_text: bool = False) -> Change:
         new = safety.screened(new)  # Already here, since a graph's input reaches any tracer.
@@ -162,10 +196,13 @@ class Coach:
         )
 
     async def _after_the_end(self, session: Session, new: list[Message]) -> Change:
-        """No step is left to take a turn, but distress is still noticed."""
+        """No step is left to ask, but distress is still noticed, and the last step's turn can take a correction."""
         new = safety.screened(new)
         if safety.is_paused(new):
             return self._pausing(session, new)
+        text = new[-1]["content"]
+        if session.mode == "interview" and self.deps.model and (asks_for_change(text) or takes_back(text)):
+            return await self._run(replace(session, current_step=STEPS[-1].name), new)
         closing = await self._asking(session, {})
         return replace(closing, messages=[*new, *closing.messages])
 
@@ -211,20 +248,41 @@ class Coach:
         return Session(id=id, mode=mode or default_mode(self.deps), current_step=STEPS[0].name)
 
     async def _load(self, session_id: str) -> Session | None:
-        return await self.deps.sessions.load(self.deps.tenant, session_id) if _is_id(session_id) else None
+        session = await self.deps.sessions.load(self.deps.tenant, session_id) if _is_id(session_id) else None
+        return replace(session, steps=with_standings(session.steps, session.mode)) if session else None
 
     async def _reply(self, session: Session, change: Change) -> Reply:
-        return Reply(await self._commit(session, change), change.messages[-1])
+        *before, reply = change.messages
+        if any("key" in message for message in before):
+            reply = reply | {"version": session.version + 1}
+        return Reply(await self._commit(session, replace(change, messages=[*before, reply])), reply)
 
     async def _commit(self, session: Session, change: Change) -> Session:
         for step in STEPS:
             if step.on_save and step.name in change.steps:
                 change.steps[step.name] = step.on_save(change.steps[step.name], self.deps.coaching.today())
         if not await self.deps.sessions.commit(self.deps.tenant, session, change):
-            raise UserFacingError(
-                "conflict", "別の画面で先に更新されました。最新の質問を確かめて、もう一度送ってください。"
-            )
+            raise UserFacingError("conflict", line("outdated"))
         return change.applied_to(session)
+
+
+def _require_seen(session: Session, seen: int | None) -> None:
+    if seen is not None and seen != session.version:
+        raise UserFacingError("conflict", line("outdated"))
+
+
+def _confirming(session: Session, steps: Sequence[Step]) -> dict[str, Card]:
+    """The cards that confirming changes."""
+    cards = {step.name: confirmed(session.steps[step.name]) for step in steps if step.name in session.steps}
+    return {name: card for name, card in cards.items() if card != session.steps[name]}
+
+
+def _asking_again(session: Session, say: str, cards: dict[str, Card]) -> Change:
+    question = waiting_question(session.messages) or session.messages[-1]
+    unread = [name for name in question.get("read_back", ()) if name not in cards]
+    again = question | {"say": say, "read_back": unread}
+    again.pop("version", None)
+    return Change(current_step=session.current_step, messages=[again], steps=cards)
 
 
 def _repeated(session: Session, sent: Message) -> Reply | None:

@@ -10,6 +10,7 @@ PASS = "この質問をとばす"
 KEEP = "このまま進む"
 REMOVE = "削除"
 NONE = "ない"
+NOTHING_LACKS = "足りないものはない"
 
 
 class Ask(NamedTuple):

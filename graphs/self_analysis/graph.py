@@ -5,7 +5,7 @@ on along the edges, through any steps that are closed, and the first that is ope
 edit or a reopening is a run with no answer (`unread` is 0), which only looks for the step to ask.
 """
 
-from collections.abc import Awaitable, Callable, Iterator
+from collections.abc import Awaitable, Callable, Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -19,7 +19,7 @@ from graphs.core.record import recording
 from graphs.core.scope import Json
 from graphs.self_analysis.cards.card import Cards
 from graphs.self_analysis.cards.revising import saving
-from graphs.self_analysis.dialogue import Ask
+from graphs.self_analysis.dialogue import Ask, line
 from graphs.self_analysis.messages import coach_message, opening, pause_message
 from graphs.self_analysis.situation import Finish, Pause, Situation, Stay
 from graphs.self_analysis.state import SelfAnalysisState, as_values, cards_in, situation_in
@@ -35,6 +35,8 @@ class _Handover(NamedTuple):
     """The step that this run's answer finished."""
     ask: Ask | None = None
     """A model's question for the step that directly follows it."""
+    say: Sequence[str] = ()
+    corrected: Sequence[str] = ()
 
 
 class _Run(SelfAnalysisState, total=False):
@@ -62,6 +64,12 @@ def course(cards: Cards) -> Iterator[Step]:
 
 def first_open(cards: Cards) -> Step | None:
     return next((step for step in course(cards) if not step.saved(cards)["closed"]), None)
+
+
+def is_ahead(step: Step, cards: Cards) -> bool:
+    """Whether the student has yet to come as far as a step."""
+    reached = first_open(cards)
+    return reached is not None and reached.order < step.order and step.name not in cards
 
 
 def why_left_out(step: Step, cards: Cards) -> str | None:
@@ -97,9 +105,9 @@ def _pause(situation: Situation, pause: Pause, deps: Deps) -> Json:
 def _conclude(situation: Situation, outcome: Stay | Finish) -> Json:
     """Save the turn's card, and either ask again or leave the step."""
     step = situation.step
-    written = saving(situation.cards, step, outcome.card)
+    written = {**outcome.others, **saving({**situation.cards, **outcome.others}, step, outcome.card)}
     saved = replace(situation, cards={**situation.cards, **written})
-    handover = _Handover(step, outcome.ask)
+    handover = _Handover(step, outcome.ask, outcome.say, outcome.corrected)
     update = _ask(saved, step, handover) if isinstance(outcome, Stay) else _leave(saved, handover)
     return update | {"values": as_values(written) | update.get("values", {}), "notes": list(outcome.notes)}
 
@@ -122,19 +130,37 @@ def _visit(situation: Situation, handover: _Handover) -> Json:
 def _hand_on(situation: Situation, handover: _Handover) -> Json:
     if following(situation.step, situation.cards):
         return {"handover": handover}
-    return _ask(situation, None, handover)
+    return _ask(situation, None, handover._replace(ask=None))  # An interview does not end on a question.
 
 
 def _ask(situation: Situation, asked: Step | None, handover: _Handover) -> Json:
     """End the run with a question of `asked`, by default its opening one. It goes out with the answered card."""
     answered = handover.answered
     ask = handover.ask or opening(asked, situation.mode, situation.cards, situation.today)
+    say = [*handover.say]
+    if left_out := _just_left_out(asked, situation.cards):
+        anyway = line("anyway").format(title=left_out.title)
+        say.append(line("left_out").format(title=left_out.title, anyway=anyway))
+        ask = ask if ask.choices else Ask(ask.question, [anyway])
     message = coach_message(ask, answered or asked, situation.cards, asked)
+    finished = [answered.name] if answered and answered is not asked else []
+    if read_back := [name for name in (*finished, *handover.corrected) if situation.cards[name]["unconfirmed"]]:
+        message["read_back"] = read_back
+    if say:
+        message["say"] = "\n".join(say)
     update: Json = {"messages": [message], "next_step": message["next_step"]}
     if answered:
         card = answered.saved(situation.cards) | {"chat": dict(message["chat"])}
         update["values"] = as_values({answered.name: card})
     return update
+
+
+def _just_left_out(asked: Step | None, cards: Cards) -> Step | None:
+    """The step that the edges have led past, on the way to one that is only now being started."""
+    if asked is None or asked.name in cards or asked is STEPS[0]:
+        return None
+    before = STEPS[STEPS.number(asked) - 2]
+    return before if before.name not in cards and why_left_out(before, cards) else None
 
 
 async def _entry(state: _Run) -> str:

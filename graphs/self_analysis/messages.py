@@ -1,5 +1,6 @@
 """The coach's own messages."""
 
+from collections.abc import Sequence
 from datetime import date
 
 from graphs.core.deps import Deps
@@ -8,13 +9,14 @@ from graphs.self_analysis.cards.card import Cards
 from graphs.self_analysis.dialogue import Ask, line
 from graphs.self_analysis.safety import pause_text
 from graphs.self_analysis.step import Step
+from graphs.self_analysis.steps import STEPS
 from graphs.self_analysis.worksheet.page import Page
 
 
 def opening(step: Step | None, mode: str, cards: Cards, today: date) -> Ask:
     """The fixed question with which a step starts, or starts again. With no step left, the closing words."""
     if step is None:
-        return Ask(line("done"))
+        return Ask(line("done") if mode == "worksheet" else _closing(cards))
     if mode == "worksheet":
         ask = Page.of(step, cards, today).ask()
         return ask if step.name in cards else ask.after(step.intro)
@@ -42,3 +44,20 @@ def coach_message(ask: Ask, shown: Step | None, cards: Cards, asked: Step | None
 
 def pause_message(step: Step | None, cards: Cards, deps: Deps) -> Message:
     return coach_message(Ask(pause_text(deps)), step, cards, step) | {"paused": True}
+
+
+def spoken(message: Message) -> str:
+    """All that the coach says in a message, for a client that shows one text."""
+    return "\n".join(filter(None, [message.get("say"), message["content"]]))
+
+
+def waiting_question(messages: Sequence[Message]) -> Message | None:
+    """The coach's last message, unless that was a pause, which leaves the one before it standing."""
+    asked = (message for message in reversed(messages) if message["role"] == "assistant")
+    return next((message for message in asked if not message.get("paused")), None)
+
+
+def _closing(cards: Cards) -> str:
+    actions = (step.next_action(step.saved(cards)) for step in STEPS if step.next_action)
+    action = next(filter(None, actions), None)
+    return "\n".join([line("done"), line("next_action").format(action=action) if action else line("next_talk")])

@@ -1,16 +1,24 @@
 """What a turn starts from, and what it ends in."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import KW_ONLY, dataclass, field
 from datetime import date
 from functools import cached_property
+from typing import NamedTuple
 
 from graphs.core.sessions import Message, Note
 from graphs.self_analysis.cards.card import Card, Cards
 from graphs.self_analysis.dialogue import Ask
+from graphs.self_analysis.language.asides import passages
 from graphs.self_analysis.language.replies import is_none, is_unsure
-from graphs.self_analysis.language.testimony import Testimony
+from graphs.self_analysis.language.testimony import Statement, Testimony
+from graphs.self_analysis.language.words import sentences
 from graphs.self_analysis.step import Step
+
+
+class QuestionAndAnswer(NamedTuple):
+    question: str
+    answer: str
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -36,45 +44,77 @@ class Situation:
         return self.unread[-1]["content"]
 
     @property
+    def is_at_a_loss(self) -> bool:
+        return self._says_nothing(self.answer)
+
+    @property
     def stuck(self) -> bool:
         """Whether this is at least the second わからない in a row."""
         before = _answers(self.earlier)
         if not before or before[-1].get("step") != self.step.name:
             return False
-        return self._says_nothing(before[-1]["content"]) and self._says_nothing(self.answer)
+        return self._says_nothing(before[-1]["content"]) and self.is_at_a_loss
 
     @cached_property
     def testimony(self) -> Testimony:
-        here = list(self.card.get("edits", []))
-        elsewhere = [edit for card in self.cards.values() for edit in card.get("edits", [])]
-        for message in _answers([*self.earlier, *self.unread]):
-            if message.get("step", self.step.name) == self.step.name:
-                here.append(message["content"])
-            else:
-                elsewhere.append(message["content"])
-        return Testimony(here, elsewhere, self.today, unsure=is_unsure(self.answer))
+        edits = [
+            Statement(edit, is_here=name == self.step.name)
+            for name, card in self.cards.items()
+            for edit in card.get("edits", [])
+        ]
+        answers = _answers([*self.earlier, *self.unread])
+        return Testimony([*edits, *(Statement(each["content"], self._is_here(each)) for each in answers)], self.today)
+
+    @property
+    def dialogue_here(self) -> list[QuestionAndAnswer]:
+        """This step's answers, each with the question before it."""
+        pairs = []
+        question = ""
+        for message in (*self.earlier, *self.unread):
+            if message.get("paused"):
+                continue
+            if message["role"] == "assistant":
+                question = message["content"]
+            elif self._is_here(message):
+                pairs.append(QuestionAndAnswer(question, message["content"]))
+        return pairs
+
+    def _is_here(self, message: Message) -> bool:
+        return message.get("step", self.step.name) == self.step.name
 
     def _says_nothing(self, answer: str) -> bool:
-        return is_unsure(answer) or (is_none(answer) and not self.step.deniable)
+        """Where ない is an answer, only わからない is none."""
+        kinds = [is_unsure] if self.step.deniable else [is_unsure, is_none]
+        is_evasive = any(is_kind(part) for part in (answer, *sentences(answer)) for is_kind in kinds)
+        return is_evasive and not any(passages(answer))
 
 
 @dataclass(frozen=True)
-class Stay:
+class _Answered:
+    card: Card
+    _: KW_ONLY
+    say: Sequence[str] = ()
+    """What the coach says before its question."""
+    others: Cards = field(default_factory=dict)
+    """The cards of other steps, as the answer leaves them."""
+    corrected: Sequence[str] = ()
+    """The names of those that it has changed."""
+    notes: Sequence[Note] = ()
+
+
+@dataclass(frozen=True)
+class Stay(_Answered):
     """The step has more to ask."""
 
-    card: Card
     ask: Ask
-    notes: Sequence[Note] = ()
 
 
 @dataclass(frozen=True)
-class Finish:
+class Finish(_Answered):
     """The step is over, and its card is closed."""
 
-    card: Card
     ask: Ask | None = None
     """A model's last question, which opens the step that directly follows."""
-    notes: Sequence[Note] = ()
 
 
 @dataclass(frozen=True)
@@ -89,4 +129,5 @@ Outcome = Stay | Finish | Pause
 
 
 def _answers(messages: Sequence[Message]) -> list[Message]:
-    return [message for message in messages if message["role"] == "user" and not message.get("paused")]
+    said = (message for message in messages if message["role"] == "user")
+    return [message for message in said if not (message.get("paused") or message.get("request"))]

@@ -7,6 +7,7 @@ from graphs.core.deps import Deps
 from graphs.core.scope import Json, Scope
 from graphs.core.sessions import Message, Note, Session
 from graphs.self_analysis.cards.card import Card, Cards
+from graphs.self_analysis.cards.standing import with_standings
 from graphs.self_analysis.situation import Situation
 from graphs.self_analysis.step import Step
 from graphs.self_analysis.steps import STEPS
@@ -50,11 +51,12 @@ def state_of(session: Session) -> SelfAnalysisState:
 
 def situation_in(state: SelfAnalysisState, step: Step, deps: Deps) -> Situation:
     split = len(state["messages"]) - state.get("unread", 1)
+    mode = state.get("mode") or default_mode(deps)
     return Situation(
         session_id=state.get("session_id", ""),
-        mode=state.get("mode") or default_mode(deps),
+        mode=mode,
         step=step,
-        cards=cards_in(state["values"]),
+        cards=with_standings(cards_in(state["values"]), mode),
         earlier=state["messages"][:split],
         unread=state["messages"][split:],
         whole_text=state.get("whole_text", False),

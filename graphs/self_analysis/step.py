@@ -48,6 +48,8 @@ class Step:
     opener: str
     easier: str
     """The question for a student who is stuck, if the model's cannot be shown."""
+    leads: Sequence[str] = ()
+    """First answers to pick from, for a student who has none."""
     question_rule: Rule | None = None
     plans_first_turn: bool = False
 
@@ -61,6 +63,8 @@ class Step:
     """Its part of the sheet, once anything is on the card."""
     essay: Sequence[Contribution] = ()
     closing: Callable[[Card], Closing | None] | None = None
+    next_action: Callable[[Card], str | None] | None = None
+    """What the student has said that they will do first, for the last words of an interview."""
 
     @cached_property
     def card(self) -> Group:
@@ -88,6 +92,11 @@ class Step:
     def unsaid(self, chat: Json) -> list[Slot]:
         """The slots that the student has yet to fill. Labels and advice are not theirs to give."""
         return [slot for slot in self.card.slots(chat) if not slot.filled and slot.field.role not in OPTIONAL_ROLES]
+
+    def lacks_only_more_entries(self, chat: Json) -> bool:
+        """One or two honest gaps are too few for the rubric, and are a whole answer all the same."""
+        missing = self.unsaid(chat)
+        return len(missing) == 1 and missing[0].field.holds_entries and bool(missing[0].value)
 
 
 class Steps:

@@ -15,7 +15,7 @@ from graphs.core.errors import ModelFaultError
 from graphs.self_analysis import safety
 from graphs.self_analysis.cards.card import closed
 from graphs.self_analysis.interview.asking import Draft, consult
-from graphs.self_analysis.interview.checking import checked
+from graphs.self_analysis.interview.checking import Checked, checked
 from graphs.self_analysis.interview.deciding import after_interview
 from graphs.self_analysis.interview.grounding import Grounded, grounded
 from graphs.self_analysis.language.replies import is_skip
@@ -30,6 +30,8 @@ class TurnState(TypedDict, total=False):
     """The input. Once screened, its unread messages hold no words of distress."""
     draft: Draft
     """In an interview: the model's reply."""
+    checked: Checked
+    """In an interview: the reply after any repair, with what is still wrong with it."""
     grounded: Grounded
     """In an interview: what is left of the draft when it is held to the student's words."""
     reading: Reading
@@ -74,17 +76,17 @@ async def worksheet(state: TurnState) -> TurnState:
 
 
 async def check(state: TurnState, runtime: Runtime[Deps]) -> TurnState:
-    """Hold what was written to the rubric. A model gets one chance to repair its draft."""
+    """Hold what was written to the rubric, and a model's draft to the student's words. It gets one repair."""
     if "reading" in state:
         return {"reading": vetted(state["reading"])}
-    return {"draft": await checked(state["draft"], state["situation"], runtime.context)}
+    return {"checked": await checked(state["draft"], state["situation"], runtime.context)}
 
 
-async def ground(state: TurnState) -> TurnState:
-    """Leave out what the student never said. In a worksheet, every word is theirs."""
+async def ground(state: TurnState, runtime: Runtime[Deps]) -> TurnState:
+    """Leave out what the student never said, and audit a card that is full. In a worksheet, every word is theirs."""
     if "reading" in state:
         return {}
-    return {"grounded": grounded(state["draft"], state["situation"])}
+    return {"grounded": await grounded(state["checked"], state["situation"], runtime.context)}
 
 
 async def decide(state: TurnState) -> TurnState:

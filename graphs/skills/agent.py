@@ -119,9 +119,13 @@ class SkillAgent(GraphAgent):
         session = await deps.sessions.load(deps.tenant, clean(str(values["session_id"])))
         if session is None:
             raise AyumiError("not_found", "There is no session with that session_id.")
-        cards = {
-            step: {k: v for k, v in card["chat"].items() if k != "question"} for step, card in session.steps.items()
-        }
+        cards = {}
+        for step, card in session.steps.items():
+            values = {name: value for name, value in card["chat"].items() if name != "question"}
+            not_their_own = {
+                standing: card[standing] for standing in ("unconfirmed", "suggestions") if card.get(standing)
+            }
+            cards[step] = values | not_their_own
         return as_text({"today": deps.coaching.today(), **mask_all(cards, only=PERSONAL)})
 
     def _resources(self, frame: Frame) -> Resources:

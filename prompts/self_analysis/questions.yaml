@@ -1,9 +1,21 @@
 # What the coach says without a model, in any step. A step's own questions are in its module.
 
 done: おつかれさまでした。自己分析はここまでです。シートを読んで、直したいところがあれば、そのステップにもどって直せます。
+next_action: 次の一歩は「{action}」です。シートを先生に見せて、始める日を決めましょう。
+next_talk: 次は、シートを先生に見せて、これからやることを一つ相談してみましょう。
 reopened: 「{title}」のどこを、どのように直したいですか？
 say_again: うまく記録できなかったので、もう一度、短い言葉で教えていただけますか？
 miswritten: 「{sentence}」のところを正しく記録できなかったので、もう一度教えていただけますか？
+you_said: 「{quote}」と話してくれましたね。
+any_at_all: いま足りないと感じることがあれば、一つ教えてください。なければ「足りないものはない」と送ってください。
+left_out: 足りないものはないとのことなので、「{title}」のステップは省きます。取り組みたいときは「{anyway}」と送ってください。
+anyway: "{title}も考える"
+not_for_you: あなたの体験や気持ちを、代わりに書くことはできません。短い言葉で大丈夫なので、一緒に思い出していきましょう。
+no_answer: その質問には、ここでは確かな答えができません。先生にも聞いてみてください。
+confirmed: あなたの言葉として記録しました。
+not_reached: そのステップには、まだ進んでいません。
+outdated: 別の画面で先に更新されました。最新の内容を確かめて、もう一度送ってください。
+offer_choices: 思いつかなければ、「{label}」に近いものを選んでください。
 offer_skip: 思いつかなければ、「スキップ」と送って先へ進み、あとで戻ることもできます。
 offer_pass: 「パス」と送るとこの質問を、「スキップ」と送るとこのステップ全体をとばせます。
 ask_for: 「{label}」を教えていただけますか？
@@ -11,6 +23,13 @@ no_hurry: 正解はありません。いま思いつくことで大丈夫です�
 insist: このままでよければ、同じ答えをもう一度送ってください。
 doubted: 「{item}」について：
 pick: どの項目を直しますか？番号で選んでください。
+
+corrected:
+  changed: 「{title}」の{label}を、「{old}」から「{new}」に直しました。
+  added: 「{title}」の{label}に、「{new}」を加えました。
+  removed: 「{title}」から、「{old}」を消しました。
+  flagged: それをもとに答えた「{titles}」に、見直しの印をつけました。
+  amiss: 「{title}」には、言い直す前の内容が残っています。「ステップ{number}を直す」と送ると直せます。
 
 model_failed: # By fault. Only those that may pass ask the student to send the same words again.
   busy: &passing AIから返事を受け取れませんでした。少し待ってから、もう一度送ってください。
@@ -44,9 +63,18 @@ hints:
   whole_text: 今回の発言は、生徒が書いた文章の全体です。このステップに当たる部分だけを記録し、書かれていない項目は null にします。出来事は一つでも記録します。
   stuck: 生徒は続けて「わからない」と答えています。二択や最近の出来事など、もっと答えやすい質問に替えてください。
   reopened: 生徒はこのステップを直しに戻ってきました。訂正を反映した全体を返します。直す内容がまだわからなければ、question 以外を null にして尋ねてください。
-  missing: 下書きで足りない項目：{paths}。生徒がすでに話していれば記録し、まだなら question で尋ねます。
+  missing: 足りない項目：{paths}。次の答えにあれば記録し、なければ尋ねる。
+  draft: このステップの下書き：{draft}
+  shortened: 古いやりとりは省いてあります。そのころのメモ：{notes}
   unreadable: 前回の返答は読み取れませんでした。cot を短くし、JSONだけを返してください。
   repair: |-
     （これは生徒の発言ではなく、自動チェックの結果です）
     {faults}
     内容を足さずに直し、JSON全体を返してください。生徒の言葉の範囲で直せない項目は null にして、本人に尋ねてください。
+rejected:
+  invented: 「{words}」は、生徒の発言にありません。
+  taken_back: 「{words}」は、生徒があとで取り消しました。
+  unsaid: 根拠になる生徒の発言が見つかりません。あれば、quote にそのまま写してください。
+  audit: 生徒の発言と合いません。
+  no_such_path: その path は、そのステップの記録にありません。
+speakers: {user: 生徒, assistant: 先生}

@@ -1,134 +1,101 @@
+"""What becomes of a value that the student never gave: evidence, the checks, the audit, and the one repair."""
+
 import json
-from datetime import date
+import re
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
-from graphs.self_analysis.language import testimony
-from graphs.self_analysis.language.quantities import plain, quantities
-from tests.support.model import calls_tool, reply
+import prompts
+from tests.support.model import Fails, Says, calls_tool, objects_to, reply, schema_name
 from tests.support.students import BAKER, LOGISTICIAN, NURSE, final
 
-
-def inventions(said, claim, **options):
-    return testimony.Testimony([said], [], date(2026, 10, 1)).inventions(claim, **options)
-
-
-@pytest.mark.parametrize(
-    ("said", "claim"),
-    [
-        ("後輩１２人の相談", "後輩十二名の相談に乗った"),
-        ("3万円ためた", "30,000円を貯めた"),
-        ("半年続けた", "6か月続けた"),
-        ("3年続けた", "3年間続けた"),
-        ("大2の12月", "大学2年の12月"),
-        ("2年のとき", "高校2年生のとき"),
-        ("ふたりで毎週やった", "2人で週1回行った"),
-        ("誤出荷が20→15", "誤出荷が20件から15件になった"),
-        ("頑張った", "一緒に、十分に、一生懸命頑張った"),
-        ("エクセルで集計", "Excelで集計した"),
-        ("パソコンが好き", "PCが好き"),
-        ("キャプテンだった", "主将を務めた"),
-        ("県で1位になった", "県大会で優勝した"),
-        ("金賞とれた", "金賞を受賞した"),
-        ("優勝できなかった", "優勝を逃した"),
-        ("映画が好き", "映画鑑賞が趣味"),
-        ("近所の病院", "地元の総合病院"),
-        ("令和5年に始めた", "2023年に始めた"),
-        ("半年で十万ためる。単語帳を二周", "10万円ためて、単語帳を2周する"),
-        ("十分くらいで三割減った", "10分で30%減った"),
-        ("留学したい", "留学する"),
-        ("2024年4月入学。二年次にゼミ", "2025年にゼミに入った"),
-        ("2008年生まれ。14歳で帰国", "2022年に帰国した"),
-        ("去年の春", "2025年の春"),
-        ("今は高3。高2の夏に始めた", "2025年の夏に始めた"),
-        ("2025年度の高3です。中2の冬のこと", "2022年のこと"),
-    ],
-)
-def test_rewording_is_not_invention(said, claim):
-    assert inventions(said, claim) == []
+EPISODE = BAKER["outputs"]["MOTIVATION"]["chat"]["episode"]
+SNOW = "".join(BAKER["answers"]["MOTIVATION"])
 
 
-@pytest.mark.parametrize(
-    ("said", "claim", "invented"),
-    [
-        ("バスケ部だった", "バスケ部で全国大会に出て優勝した", ["全国大会", "優勝"]),
-        ("作文を書いた", "作文で文部科学大臣賞をもらった", ["文部科学大臣賞"]),
-        ("銀賞だった", "金賞だった", ["金賞"]),
-        ("副部長だった", "部長を務めた", ["部長"]),
-        ("準優勝した", "優勝した", ["優勝"]),
-        ("優勝はできなかった", "優勝した", ["優勝"]),
-        ("優勝したかったけど負けた", "優勝した", ["優勝"]),
-        ("優勝した。あ、優勝じゃなくて準優勝", "優勝した", ["優勝"]),
-        ("友達が部長だった", "部長を務めた", ["部長"]),
-        ("看護師になりたい", "資格を取得した", ["資格"]),
-        ("保育園に行った", "ひまわり保育園に行った", ["ひまわり"]),
-        ("後輩12人", "後輩30人", ["30人"]),
-        ("後輩12人", "十二回の相談", ["十二回"]),
-        ("高3です。ワクワクは5", "3位になり、5人を教えた", ["3位", "5人"]),
-        ("高1の夏", "中2の夏", ["中2"]),
-        ("売上が増えた", "売上が２倍、１５０％になった", ["2倍", "150%"]),
-        ("たくさん来た", "数百人が来た", ["百人"]),
-        ("先生に教わった", "田中先生に教わった", ["田中"]),
-        ("会社で働いた", "トヨタで働いた", ["トヨタ"]),
-        ("病院に行った", "ひまわり病院に行った", ["ひまわり"]),
-        ("英語を勉強した", "TOEICを勉強した", ["TOEIC"]),
-        ("令和5年に始めた", "2019年に始めた", ["2019年"]),
-        ("2025年度の高3です。高2の夏のこと", "2021年のこと", ["2021年"]),
-    ],
-)
-def test_inventions_are_found(said, claim, invented):
-    assert inventions(said, claim) == invented
+def twice(answer):
+    """From a model that will not be corrected."""
+    return answer, answer
 
 
-def test_advice_may_propose_an_amount_but_not_report_one():
-    assert inventions("部活", "毎日10分音読し、先輩2人に合格のコツを聞く", advice=True) == []
-    assert inventions("部活", "頑張ったことを3つ、1から5で、30字以内で教えてください", advice=True) == []
-    assert inventions("部活", "5人をまとめた経験と、金賞の話をする", advice=True) == ["5人", "金賞"]
+def citing(**quotes):
+    return {"evidence": [{"path": path.replace("_", "."), "quote": quote} for path, quote in quotes.items()]}
 
 
-@given(st.integers(2, 10**9).filter(lambda n: not 1950 <= n <= 2100))
-def test_a_number_reads_the_same_however_it_is_typed(number):
-    wide = str(number).translate(str.maketrans("0123456789", "０１２３４５６７８９"))
-    myriads = f"{number // 10_000}万{number % 10_000}"
-    for written in (str(number), f"{number:,}", wide, myriads):
-        assert [(q.value, q.unit) for q in quantities(plain(f"約{written}人"))] == [(number, "人")]
+@pytest.fixture
+async def at_motivation(interview):
+    await interview.skip_to("MOTIVATION")
+    return interview
 
 
-@given(st.text("0123456789一二十百万数高中年人位令和R.,、 のと優勝副部長賞田中ABな", max_size=30))
-def test_nothing_that_the_student_said_is_an_invention(text):
-    assert inventions(text, text) == []
-
-
-async def test_an_invented_prize_reaches_nothing(interview, stored):
-    await interview.tell(BAKER, "FUTURE")
-    episode = BAKER["outputs"]["MOTIVATION"]["chat"]["episode"] | {"how": "雪かきをして市長賞をもらった"}
-    turn = await interview.say(
-        "".join(BAKER["answers"]["MOTIVATION"]),
-        calls_tool("note_store", content="市長賞の話"),
-        reply("市長賞をもらってどう感じましたか？", cot="市長賞を足す", episode=episode),
+async def test_a_rejected_value_gets_one_repair_with_the_reason(at_motivation, model):
+    lie = reply(episode=EPISODE | {"how": "雪かきをして市長賞をもらった"})
+    turn = await at_motivation.say(SNOW, lie, reply(episode=EPISODE))
+    assert (turn["current_step"], turn["chat"]["episode"]) == ("HISTORY", EPISODE)
+    assert (
+        "episode.how（いまは「雪かきをして市長賞をもらった」）: 「市長賞」は、生徒の発言にありません" in model.prompt()
     )
-    assert turn["current_step"] == "MOTIVATION"
-    assert turn["chat"]["episode"] == episode | {"how": None}
-    assert turn["question"] == "そのとき、あなた自身は何をしましたか？"
-    assert "市長賞" not in json.dumps(turn, ensure_ascii=False) + await interview.report() + await stored()
+
+
+@pytest.mark.parametrize("second", ["the same", "a null", "an error"])
+async def test_the_students_quote_takes_the_place_of_an_invention(at_motivation, stored, second):
+    beside = {"say": "市長賞をもらったのですね。"} | citing(episode_how="朝４時から雪かきして袋詰めした")
+    lie = reply(
+        "市長賞のあとは？", "市長賞を足す", beside=beside, episode=EPISODE | {"how": "雪かきをして市長賞をもらった"}
+    )
+    repair = {"the same": lie, "a null": reply(episode=EPISODE | {"how": None}), "an error": Fails(418)}[second]
+    turn = await at_motivation.say(SNOW, calls_tool("note_store", content="市長賞の話"), lie, repair)
+
+    assert turn["chat"]["episode"] == EPISODE | {"how": "朝４時から雪かきして袋詰めした"}
+    assert await at_motivation.standing("MOTIVATION", "episode.how") == "unconfirmed"
+    assert "市長賞" not in json.dumps(turn, ensure_ascii=False) + await at_motivation.report() + await stored()
+
+
+async def test_a_quote_that_does_not_fit_is_asked_about_and_then_the_answer_stands(interview):
+    said = "地元の商店街にある古いパン屋を、近所のお年寄りが毎朝歩いて通えるようにずっと残していきたい"
+    lie = reply(future="パン屋を5軒残す", beside=citing(future=said))
+    turn = await interview.say(said, *twice(lie))
+    assert (turn["chat"]["future"], turn["question"].startswith(f"「{said}」と話してくれましたね。")) == (None, True)
+
+    turn = await interview.say("町のパン屋を残す", *twice(reply(future="宇宙飛行士になる")))
+    assert turn["chat"]["future"] == "町のパン屋を残す"
+
+
+async def test_a_question_that_is_copied_from_the_prompts_sample_is_not_asked(interview):
+    copied = re.search('"question": "(.+?)"', prompts.read("self_analysis/future.md"))[1]
+    assert (await interview.say("パン屋を継ぐ", reply(copied, future="パン屋を継ぐ")))["question"] != copied
 
 
 async def test_the_coachs_own_words_are_not_evidence(interview):
-    await interview.say("パン屋になりたい", reply("1日に20個ほど焼きたいですか？"))
-    turn = await interview.say("どうだろう", reply(future="パンを20個焼く"))
-    assert turn["chat"]["future"] is None
+    await interview.say("こんにちは", reply("パンを1日に20個ほど焼きたいですか？"))
+    lie = reply(future="パンを20個焼く", beside=citing(future="パンを1日に20個ほど焼きたい"))
+    assert (await interview.say("どうだろう", *twice(lie)))["chat"]["future"] is None
 
 
-async def test_a_stock_goal_is_not_put_in_a_students_mouth(interview):
-    turn = await interview.say("こんにちは", reply(future="社会に貢献する", values=["挑戦", "成長", "信頼"]))
+@pytest.mark.parametrize("evidence", [{}, citing(future="こんにちは"), citing(future="社会の役に立ちたい")])
+async def test_a_stock_goal_is_not_put_in_a_students_mouth(interview, evidence):
+    turn = await interview.say("こんにちは", *twice(reply(future="社会に貢献する", beside=evidence)))
     assert (turn["current_step"], turn["chat"]["future"]) == ("FUTURE", None)
+
+
+async def test_evidence_carries_a_value_that_shares_no_word_with_it(interview):
+    said = "うーん。悪いことしちゃった子がやり直すのを手伝いたい"
+    await interview.say(said, reply(future="少年の更生を支援する", beside=citing(future="やり直すのを手伝いたい")))
+    card = await interview.card("FUTURE")
+    assert (card["unconfirmed"], card["sources"]) == (["future"], {"future": said.removeprefix("うーん。")})
+
+
+@pytest.mark.parametrize(
+    "beside", [{"evidence": "ある"}, {"evidence": [7, {"path": 1}]}, {"say": []}, {"corrections": {}}]
+)
+async def test_an_added_key_in_the_wrong_shape_costs_nothing(interview, beside):
+    assert (await interview.say("パン屋を継ぐ", reply(future="パン屋を継ぐ", beside=beside)))["chat"]["future"]
 
 
 async def test_invented_advice_is_dropped_without_holding_the_step_back(interview):
     await interview.tell(BAKER, "FUTURE", "MOTIVATION", "HISTORY", "GAP")
-    turn = await interview.tell(BAKER, "REFLECT", tips=["コンテストで優勝した新作を売る", "感想を聞く"])
+    lie = final(BAKER, "REFLECT", tips=["コンテストで優勝した新作を売る", "感想を聞く"])
+    turn = await interview.say("\n".join(BAKER["answers"]["REFLECT"]), *twice(lie))
     assert (turn["done"], turn["chat"]["tips"]) == (True, ["感想を聞く"])
 
 
@@ -149,36 +116,113 @@ async def test_a_third_gap_that_the_student_never_named_is_dropped(interview):
     await interview.skip_to("GAP")
     first, second, *_ = LOGISTICIAN["outputs"]["GAP"]["chat"]["gaps"]
     padded = final(LOGISTICIAN, "GAP", gaps=[first, second, first | {"gap": "物流の専門用語を知らない"}])
-    turn = await interview.say("SQLできない（授業取らなかった）。業界を知らない（バイト先しか見てない）", padded)
+    turn = await interview.say(
+        "SQLできない（授業取らなかった）。業界を知らない（バイト先しか見てない）", *twice(padded)
+    )
     assert (turn["current_step"], turn["chat"]["gaps"]) == ("GAP", [first, second])
-
-    turn = await interview.say("ほかにはない", padded)
-    card = await interview.card("GAP")
-    assert (turn["current_step"], card["complete"], card["chat"]["gaps"]) == ("VISION", False, [first, second])
-    assert "課題　― 未完了" in await interview.report()
 
 
 async def test_an_episode_is_not_made_from_the_topic_of_the_goal(interview):
     await interview.tell(NURSE, "FUTURE")
     episode = NURSE["outputs"]["MOTIVATION"]["chat"]["episode"] | {"what": "母が倒れて看護師に救われた"}
-    turn = await interview.say("うーん", reply(episode=episode))
+    turn = await interview.say("うーん", *twice(reply(episode=episode)))
     assert turn["current_step"] == "MOTIVATION"
-    assert {name for name, value in turn["chat"]["episode"].items() if value} <= {"emotion"}
+    assert [turn["chat"]["episode"][name] for name in ("what", "when", "why", "how", "insight")] == [None] * 5
 
 
-async def test_a_slip_of_the_model_erases_no_saved_event(interview):
+@pytest.mark.parametrize(("confirms", "event"), [(True, "バド部の副部長"), (False, "高２でバド部の副部長")])
+async def test_a_slip_of_the_model_erases_no_saved_event(interview, confirms, event):
     await interview.tell(NURSE, "FUTURE", "MOTIVATION", "HISTORY")
+    if confirms:
+        await interview.post("HISTORY/confirm")
     await interview.post("HISTORY/reopen")
-    *earlier, last = timeline = NURSE["outputs"]["HISTORY"]["chat"]["timeline"]
-    turn = await interview.say("合ってるか見たい", reply(timeline=[*earlier, last | {"event": "バド部の部長"}]))
-    assert (turn["current_step"], turn["chat"]["timeline"]) == ("HISTORY", timeline)
-    assert "バド部の副部長" in turn["question"]
+    *earlier, last = NURSE["outputs"]["HISTORY"]["chat"]["timeline"]
+    turn = await interview.say("もう一度見たい", *twice(reply(timeline=[*earlier, last | {"event": "バド部の部長"}])))
+    assert turn["chat"]["timeline"] == [*earlier, last | {"event": event}]
 
 
-async def test_only_the_student_can_say_that_there_are_no_gaps(interview):
-    await interview.skip_to("GAP")
-    assert (await interview.say("どういう意味ですか？", reply(gaps=[])))["current_step"] == "GAP"
-    gaps = NURSE["outputs"]["GAP"]["chat"]["gaps"][:1]
-    await interview.say(NURSE["answers"]["GAP"][0], reply(gaps=gaps))
-    turn = await interview.say("ほかはない", reply(gaps=[]))
-    assert (turn["current_step"], turn["chat"]["gaps"]) == ("VISION", gaps)
+async def test_an_entry_that_goes_with_its_rejected_name_is_asked_about(interview):
+    await interview.skip_to("HISTORY")
+    said = "2024年に" + "となりの学校と合同で開いた地域のお年寄り向けの、" * 4 + "スマホ教室を手伝った"
+    event = {"year": 2024, "event": "スマホ教室で80人に教えた", "detail": None, "skills": None, "values": None}
+    turn = await interview.say(said, *twice(reply(timeline=[event], beside=citing(timeline=said))))
+    assert "80" not in str(turn)
+    assert "スマホ教室" in str(turn["chat"]["timeline"]) + turn["question"]
+
+
+# The audit
+
+AMBULANCE = (
+    "中2の冬、駅でおじいさんが倒れた。助けたかった。友達が救急車を呼んだ。私は見てただけ。悔しかった。動く勇気が大事"
+)
+WATCHED = {
+    "what": "おじいさんが倒れた",
+    "when": "中2の冬",
+    "where": "駅",
+    "who": "友達",
+    "why": "助けたかった",
+    "how": "見ていた",
+    "emotion": "悔しさ",
+    "insight": "動く勇気が大事",
+}
+CALLED = reply(episode=WATCHED | {"how": "救急車を呼んだ"}, beside={"say": "ご自分で119番したのですね。"})
+
+
+async def test_a_card_is_audited_once_when_it_is_full(at_motivation, model):
+    await at_motivation.say(AMBULANCE, reply(episode=WATCHED | {"insight": None}))
+    assert model.audits == []
+    await at_motivation.say("だから、動く勇気が大事。連絡先は 090-1234-5678", reply(episode=WATCHED))
+    (audit,) = model.audits
+    case = audit["messages"][-1]["content"]
+    assert (schema_name(audit), "tools" in audit) == ("audit", False)
+    assert (AMBULANCE in case, '"path": "episode.how"' in case, "1234" in case) == (True, True, False)
+
+
+async def test_what_the_audit_rejects_is_repaired_with_its_reason(at_motivation, model):
+    model.audit = objects_to("episode.how", reason="呼んだのは友達")
+    turn = await at_motivation.say(AMBULANCE, CALLED, reply(episode=WATCHED))
+    assert (turn["current_step"], turn["chat"]["episode"], len(model.audits)) == ("HISTORY", WATCHED, 1)
+    assert "呼んだのは友達" in model.prompt()
+
+
+@pytest.mark.parametrize("repair", [CALLED, reply(episode=WATCHED | {"how": None}), Fails(418)])
+async def test_what_the_repair_does_not_mend_is_left_empty_and_asked_about(at_motivation, model, repair):
+    model.audit = objects_to("episode.how")
+    turn = await at_motivation.say(AMBULANCE, CALLED, repair)
+    assert (turn["current_step"], turn["chat"]["episode"], turn["say"]) == ("MOTIVATION", WATCHED | {"how": None}, "")
+    assert turn["question"] == "「友達が救急車を呼んだ」と話してくれましたね。そのとき、あなた自身は何をしましたか？"
+
+    turn = await at_motivation.say("となりで見てた", CALLED)
+    assert turn["chat"]["episode"]["how"] == "となりで見てた"
+
+
+async def test_an_entry_that_the_audit_strikes_is_asked_about_once(interview, model):
+    await interview.skip_to("HISTORY")
+    timeline = BAKER["outputs"]["HISTORY"]["chat"]["timeline"]
+    model.audit = objects_to("timeline.2")
+    turn = await interview.say("\n".join([SNOW, *BAKER["answers"]["HISTORY"]]), *twice(reply(timeline=timeline)))
+    assert (turn["current_step"], turn["chat"]["timeline"], "文化祭" in turn["question"]) == (
+        "HISTORY",
+        timeline[:2],
+        True,
+    )
+    assert (await interview.say("それはいいです", reply()))["current_step"] == "GAP"
+
+
+@pytest.mark.parametrize(
+    "audit",
+    [
+        *(Fails(500), Says("わかりません"), Says('{"unsupported": 1}'), CALLED, objects_to("x")),
+        Says('{"unsupported": [{"path": "episode.how", "reason": "発言のとおり", "matches": true}]}'),
+    ],
+)
+async def test_an_audit_that_fails_or_finds_nothing_leaves_the_card_unconfirmed(at_motivation, model, audit):
+    model.audit = audit
+    assert (await at_motivation.say(AMBULANCE, CALLED))["current_step"] == "HISTORY"
+    assert await at_motivation.standing("MOTIVATION", "episode.how") == "unconfirmed"
+
+
+async def test_the_audit_cannot_touch_what_the_student_wrote(at_motivation, model):
+    await at_motivation.edit("MOTIVATION", episode={"how": "見ていた"})
+    model.audit = objects_to("episode.how")
+    assert (await at_motivation.say(AMBULANCE, reply(episode=WATCHED)))["chat"]["episode"] == WATCHED

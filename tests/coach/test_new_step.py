@@ -58,7 +58,7 @@ async def test_a_seventh_step_works_in_an_interview_and_in_every_report(http, mo
     assert (await visit.read())["question"] == "進路のことを相談できそうな人はいますか？"
     said = {"person": "担任の先生", "topic": "学部の選び方", "ease": 2}
     invented = {"person": "宇宙飛行士", "topic": "訓練の内容", "ease": 1}
-    turn = await visit.say("担任の先生に学部の選び方を聞きたい", reply(people=[said, invented]))
+    turn = await visit.say("担任の先生に学部の選び方を聞きたい", *[reply(people=[said, invented])] * 2)
 
     assert (turn["done"], turn["chat"]["people"]) == (True, [said])
     assert schema_name(model.requests[0]) == "PEOPLE"
@@ -67,4 +67,9 @@ async def test_a_seventh_step_works_in_an_interview_and_in_every_report(http, mo
     assert '<th scope="col">聞きたいこと</th>' in await visit.report("html")
     assert ok(await http.get(f"{visit.path}/report?format=json"))["steps"]["PEOPLE"]["complete"]
     word = docx.Document(io.BytesIO((await http.get(f"{visit.path}/report?format=docx")).content))
-    assert [cell.text for cell in word.tables[0].rows[1].cells] == ["1", "担任の先生", "学部の選び方", "2 / 3〔提案〕"]
+    assert [cell.text for cell in word.tables[0].rows[1].cells] == [
+        "1",
+        "担任の先生〔未確認〕",
+        "学部の選び方〔未確認〕",
+        "2 / 3〔提案〕",
+    ]

@@ -1,9 +1,9 @@
 """The keys of each JSON reply."""
 
-SESSION = {"id", "mode", "current_step", "done", "question", "choices", "paused", "messages", "steps"}
+SESSION = {"id", "mode", "current_step", "done", "question", "choices", "paused", "messages", "steps", "version", "say"}
 MESSAGE = {"role", "content"}
-CARD = {"chat", "complete", "skipped", "stale", "warnings", "sources", "suggestions"}
-TURN = {"question", "chat", "current_step", "done", "choices", "paused"}
+CARD = {"chat", "complete", "skipped", "stale", "warnings", "sources", "suggestions", "unconfirmed"}
+TURN = {"question", "chat", "current_step", "done", "choices", "paused", "version", "say"}
 HINT = {"path", "message", "severity"}
 REPORT = {"id", "mode", "current_step", "done", "steps"}
 EXPORT = SESSION | {"notes", "comment"}

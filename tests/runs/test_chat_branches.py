@@ -11,7 +11,7 @@ from markdown_it import MarkdownIt
 from tests.support.chat import MARKER, Chat, user
 from tests.support.jobs import eventually
 from tests.support.model import Says, reply
-from tests.support.students import WORKSHEET
+from tests.support.students import BAKER, WORKSHEET, final
 
 OPENING = "自己分析を手伝って"
 GOAL, VALUES = WORKSHEET["FUTURE"]
@@ -231,3 +231,15 @@ async def test_an_agent_is_told_of_an_attachment_in_its_history(model, connect):
     model.script(Says("やあ"))
     assert await chat.ask(user(with_image("Look")), user("Hi")) == "やあ"
     assert "Look\\n[An image, audio or file was left out here.]" in model.prompt()
+
+
+async def test_a_card_is_read_back_in_the_chat_and_confirmed_by_saying_so(connect, model, name):
+    model.script(reply(), final(BAKER, "FUTURE", beside={"say": "お店を継ぎたいのですね。"}))
+    chat = await Chat(await connect(), name).say(OPENING, "。".join(BAKER["answers"]["FUTURE"]))
+    question = BAKER["outputs"]["FUTURE"]["chat"]["question"]
+    parts = ["お店を継ぎたいのですね。", "家のパン屋を継ぐ〔未確認〕", "あなたの言葉：", "「合ってる」", question]
+    assert sorted(parts, key=chat.reply.index) == parts
+
+    chat = await chat.say("合ってる")
+    assert (question in chat.reply, "未確認" in chat.reply) == (True, False)
+    assert (await chat.session.card("FUTURE"))["unconfirmed"] == []

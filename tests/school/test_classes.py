@@ -187,7 +187,7 @@ async def test_the_outline_quotes_only_the_student(interview):
     await interview.tell(BAKER)
     for purpose in ("admission", "job"):
         page = (await interview.http.get(f"{interview.path}/report?format=html&purpose={purpose}")).text
-        quotes = re.findall(r'class="value">(.*?)<', page.partition('class="quotes"')[2])
+        quotes = re.findall(r'class="value unconfirmed"><span>(.*?)<', page.partition('class="quotes"')[2])
         said = "\n".join(text for texts in BAKER["answers"].values() for text in texts)
         assert (len(quotes) >= 5, [quote for quote in quotes if quote not in said]) == (True, [])
 

@@ -5,6 +5,7 @@ import pytest
 from playwright.async_api import expect
 
 from tests.support.browser import answer
+from tests.support.jobs import eventually
 from tests.support.model import Fails, reply
 from tests.support.students import BAKER, WORKSHEET, final
 
@@ -88,3 +89,53 @@ async def test_an_interview_survives_the_ime_a_fault_and_a_lost_reply(page, serv
     await expect(page.locator("[aria-current=step]")).to_contain_text("自分史")
     await page.get_by_role("button", name="将来像の質問にもどる").click()
     await expect(page.locator("[aria-current=step]")).to_contain_text("将来像")
+
+
+async def test_a_finished_card_is_read_back_and_the_last_screen_lists_what_is_unconfirmed(page, serve, model):
+    await begin(page, serve())
+    model.script(final(BAKER, "FUTURE", beside={"say": "お店を継ぎたいのですね。"}))
+    await answer(page, "。".join(BAKER["answers"]["FUTURE"]))
+    card = page.locator(".read-back")
+    await expect(page.get_by_text("お店を継ぎたいのですね。", exact=True)).to_be_in_viewport()
+    await expect(card.get_by_text("未確認")).to_have_count(4)
+    await expect(card.locator("q").first).to_be_hidden()
+    await card.locator("summary").first.tap()
+    await expect(card.locator("q").first).to_contain_text("パン屋")
+
+    model.script(final(BAKER, "MOTIVATION"))
+    await answer(page, "。".join(BAKER["answers"]["MOTIVATION"]))  # Confirming never blocks.
+    await page.get_by_role("textbox").fill("書きかけ")
+    await page.get_by_role("button", name="きっかけは合ってる").tap()
+    await expect(card).to_have_count(0)
+    await expect(page.get_by_role("textbox")).to_have_value("書きかけ")
+
+    for step in ("HISTORY", "GAP", "VISION", "REFLECT"):
+        await page.request.post(f"{page.url.replace('/s/', '/v1/sessions/')}/steps/{step}/skip")
+    await page.reload()
+    await expect(page.locator("#done .flag")).to_contain_text("（将来像）")
+    assert await page.evaluate("document.documentElement.scrollWidth") == 360
+    await page.get_by_role("button", name="将来像は合ってる").tap()
+    await expect(page.locator("#done .flag")).to_have_count(0)
+
+
+async def test_a_slow_model_can_be_stopped_without_losing_the_answer(page, serve, model):
+    await begin(page, serve())
+    await page.clock.install()
+    box, goal = page.get_by_role("textbox"), BAKER["answers"]["FUTURE"][0]
+    model.script(reply(future="家のパン屋を継ぐ", wait=(thought := threading.Event())))
+    await box.fill(goal)
+    await box.press("Enter")
+    await page.clock.fast_forward(12_000)
+    await expect(page.locator(".thinking")).to_contain_text("秒")
+    await page.get_by_role("button", name="待つのをやめる").tap()
+    await expect(page.get_by_role("alert")).to_contain_text("答えは入力欄に残っています")
+    await expect(box).to_have_value(goal)
+
+    thought.set()
+
+    async def cards():
+        return (await (await page.request.get(page.url.replace("/s/", "/v1/sessions/"))).json())["steps"]
+
+    await eventually(cards)
+    await answer(page, goal)
+    assert len(model.requests) == 1

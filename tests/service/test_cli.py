@@ -1,7 +1,10 @@
 import json
 import re
+import signal
 import subprocess
 import sys
+import threading
+import time
 
 import pytest
 from hypothesis import given
@@ -13,7 +16,7 @@ from app.platform.terminal.files import read_transcript
 from graphs.core import AyumiError
 from graphs.core.text import clean
 from tests.support.model import Fails, reply
-from tests.support.programs import ayumi, free_port
+from tests.support.programs import AYUMI, ayumi, free_port
 from tests.support.students import BAKER, WORKSHEET, final
 
 ESSAY = "\n".join(answer for answers in BAKER["answers"].values() for answer in answers).replace("🥐", "")
@@ -35,6 +38,28 @@ def test_after_a_fault_enter_sends_the_same_answer_again(model):
     result = ayumi("coach", input=f"{BAKER['answers']['FUTURE'][0]}\n\n/skip\n/quit\n")
     assert "OPENAI_API_KEY" in result.stdout
     assert "[3/6 自分史]" in result.stdout
+
+
+def test_a_terminal_reads_a_card_back_and_stays_open_until_it_is_confirmed(model):
+    model.script(final(BAKER, "FUTURE", beside={"say": "お店を継ぎたいのですね。"}))
+    lines = ["。".join(BAKER["answers"]["FUTURE"]), *["/skip"] * 5, "ステップ1は合ってる", "/help"]
+    talk, sheet = ayumi("coach", input="\n".join(lines)).stdout.split("自己分析シート")
+    parts = ["お店を継ぎたいのですね。", "家のパン屋を継ぐ〔未確認〕", "あなたの言葉：", "まだ確かめていないカード"]
+    assert sorted(parts, key=talk.index) == parts
+    assert ("〔未確認〕" in sheet, "0120-0-78310" in talk + sheet) == (False, False)
+
+
+def test_ctrl_c_stops_a_slow_turn_and_keeps_the_answer(model):
+    model.script(reply(wait=(thought := threading.Event())), reply(future="パン屋を継ぐ"))
+    with subprocess.Popen([AYUMI, "coach"], stdin=subprocess.PIPE, stdout=subprocess.PIPE, encoding="utf-8") as coach:
+        print("パン屋を継ぐ", file=coach.stdin, flush=True)
+        while not model.requests:
+            assert coach.poll() is None
+            time.sleep(0.02)
+        coach.send_signal(signal.SIGINT)
+        output, _ = coach.communicate("\n/quit\n")
+    thought.set()
+    assert output.index("返事を待つのをやめました") < output.index("パン屋を継ぐ〔未確認〕")
 
 
 def test_an_essay_runs_through_every_step_that_it_has_material_for(model, tmp_path):

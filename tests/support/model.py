@@ -30,8 +30,10 @@ class Fails:
     body: object = None
 
 
-def reply(question=QUESTION, cot="考えた内容", wait=None, **chat):
-    return Says(json.dumps({"cot": cot, "chat": chat | {"question": question}}, ensure_ascii=False), wait=wait)
+def reply(question=QUESTION, cot="考えた内容", wait=None, beside=None, **chat):
+    """A coach's reply in the form of 0.1.0. `beside` has any of `say`, `evidence` and `corrections`."""
+    whole = {"cot": cot, "chat": chat | {"question": question}} | (beside or {})
+    return Says(json.dumps(whole, ensure_ascii=False), wait=wait)
 
 
 def calls_tool(name, /, **arguments):
@@ -43,8 +45,21 @@ def schema_name(request):
     return request.get("response_format", {}).get("json_schema", {}).get("name")
 
 
+def is_audit(request):
+    """By its prompt, which has the schema even where the request has no place for one."""
+    return '{"unsupported": []}' in str(request.get("messages") or request.get("input"))
+
+
+def objects_to(*paths, reason="本人の話と違う"):
+    """An audit's reply."""
+    return Says(json.dumps({"unsupported": [{"path": path, "reason": reason} for path in paths]}, ensure_ascii=False))
+
+
 class ScriptedModel(ThreadingHTTPServer):
-    """Gives the scripted replies in order, then `otherwise(request)`. Plans and their findings are apart."""
+    """Gives the scripted replies in order, then `otherwise(request)`. Plans and their findings are apart.
+
+    So are audits, which are kept in `audits` and not in `requests`.
+    """
 
     request_queue_size = 128
 
@@ -55,6 +70,8 @@ class ScriptedModel(ThreadingHTTPServer):
         self.requests, self.unexpected, self.replies = [], [], deque()
         self.plan = Says('{"steps": ["読み返す", "比べる", "尋ねる"]}')
         self.finding = Says('{"finding": "確かめた"}')
+        self.audit = Says('{"unsupported": []}')
+        self.audits = []
         self.paths = []
         self.refuses, self.otherwise = {}, None
 
@@ -65,6 +82,9 @@ class ScriptedModel(ThreadingHTTPServer):
         return json.dumps(self.requests[index]["messages"], ensure_ascii=False)
 
     def answer(self, request):
+        if is_audit(request):
+            self.audits.append(request)
+            return self.audit
         self.requests.append(request)
         if refused := [failure for key, failure in self.refuses.items() if key in request]:
             return refused[0]

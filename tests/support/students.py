@@ -89,6 +89,13 @@ class Visit:
             turn = await self.say(last, final(student, step, **changes))
         return turn
 
+    async def standing(self, step, path):
+        card = await self.card(step)
+        return "unconfirmed" if path in card["unconfirmed"] else "suggested" if path in card["suggestions"] else "own"
+
+    async def edit(self, step, **chat):
+        return ok(await self.http.put(f"{self.path}/steps/{step}", json={"chat": chat}))
+
     async def post(self, action):
         return ok(await self.http.post(f"{self.path}/steps/{action}"))
 

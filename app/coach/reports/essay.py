@@ -1,17 +1,23 @@
 """An outline for a 志望理由書 or a ガクチカ, made of the student's own words and nothing else."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
+from graphs.core.json_data import as_text
 from graphs.core.sessions import Session
-from graphs.self_analysis.fields.paths import dotted, without_indexes
-from graphs.self_analysis.language.likeness import excerpt
+from graphs.self_analysis.fields.asked import Leaf
+from graphs.self_analysis.fields.paths import dotted, value_at, without_indexes
+from graphs.self_analysis.language.likeness import content_words, searchable, share
+from graphs.self_analysis.language.quoting import Quotable, excerpt
+from graphs.self_analysis.language.retractions import amended
 from graphs.self_analysis.layout.blocks import Row, Value
 from graphs.self_analysis.layout.essay import Paragraph
-from graphs.self_analysis.step import Step
+from graphs.self_analysis.layout.view import View
 from graphs.self_analysis.steps import STEPS
 
 MAX_QUOTES = 6
+_LEAST_OF_THE_VALUE = 0.3
+"""A quote with fewer of its value's words does not make sense by itself."""
 
 
 class Purpose(NamedTuple):
@@ -36,35 +42,38 @@ PURPOSES = {
 
 
 def essay_outline(session: Session, purpose: str) -> list[Row]:
+    answers = [message["content"] for message in session.messages if message["role"] == "user"]
+    quotable = Quotable(amended(answers).messages)
     rows = []
     used: set[str] = set()
     for number, paragraph in enumerate(PURPOSES[purpose].paragraphs, 1):
-        fresh = [text for text in dict.fromkeys(_offered(session, paragraph)) if text not in used]
-        quotes = [text for text in fresh if not _is_part_of_another(text, fresh)][:MAX_QUOTES]
-        used.update(quotes)
-        rows.append(Row(f"{number}. {paragraph}", [Value(text) for text in quotes]))
+        fresh = {value.text: value for value in _offered(session, paragraph, quotable) if value.text not in used}
+        quotes = [value for text, value in fresh.items() if not _is_part_of_another(text, fresh)][:MAX_QUOTES]
+        used.update(quote.text for quote in quotes)
+        rows.append(Row(f"{number}. {paragraph}", quotes))
     return rows
 
 
-def _offered(session: Session, paragraph: Paragraph) -> Iterator[str]:
+def _offered(session: Session, paragraph: Paragraph, quotable: Quotable) -> Iterator[Value]:
     offers = [(step, offer) for step in STEPS for offer in step.essay if offer.paragraph is paragraph]
     for step, offer in sorted(offers, key=lambda pair: pair[1].comes_last):
-        yield from _own_words(session, step, offer.paths)
+        card = step.saved(session.steps)
+        for leaf in step.card.leaves(card["chat"]):
+            is_offered = dotted(without_indexes(leaf.path)) in offer.paths
+            if is_offered and (words := _own_words(leaf, View(step.card, card), quotable)):
+                yield words
 
 
-def _own_words(session: Session, step: Step, paths: Sequence[str]) -> Iterator[str]:
-    """In an interview a card may hold the model's rewording, so the words behind it are quoted instead."""
-    card = step.saved(session.steps)
-    for leaf in step.card.leaves(card["chat"]):
-        if dotted(without_indexes(leaf.path)) not in paths:
-            continue
-        is_as_typed = session.mode == "worksheet" or leaf.value in card.get("edits", ())
-        source = card["sources"].get(dotted(leaf.path))
-        if is_as_typed:
-            yield str(leaf.value)
-        elif source:
-            yield excerpt(source, str(leaf.value))
+def _own_words(leaf: Leaf, view: View, quotable: Quotable) -> Value | None:
+    """A model may have reworded a value, so the words behind it are quoted. That it chose them may be unconfirmed."""
+    value = view.value(leaf)
+    entry = as_text(value_at(view.card["chat"], leaf.path[:-1]))
+    source = quotable.still_standing(value.quote, value.text, beside=entry) if value.quote else None
+    quote = excerpt(source, value.text) if source else ""
+    if share(content_words(value.text), searchable(quote)) >= _LEAST_OF_THE_VALUE:
+        return Value(quote, value.mark)
+    return None if value.mark else Value(value.text)
 
 
-def _is_part_of_another(text: str, texts: Sequence[str]) -> bool:
+def _is_part_of_another(text: str, texts: Iterable[str]) -> bool:
     return any(text in other for other in texts if other != text)

@@ -1,22 +1,22 @@
-"""The report as Markdown, HTML, Word and JSON. It is made of the cards alone, never of the dialogue."""
+"""The report as Markdown, HTML, Word and JSON. It shows the cards, and never the dialogue."""
 
 import json
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import cache
 from typing import NamedTuple
 
 from jinja2 import Environment
 
 from app.coach.reports.essay import PURPOSES
-from app.coach.reports.outline import MODES, Section, outline
+from app.coach.reports.outline import MODES, Section, outline, unconfirmed
 from app.coach.reports.sheet import Cover, sheet_parts
 from app.platform import templating
 from graphs.core.scope import Json
 from graphs.core.sessions import Session
 from graphs.self_analysis.steps import STEPS
 
-_CARD_KEYS = ("chat", "complete", "skipped", "stale", "warnings", "sources", "suggestions", "moods")
+_CARD_KEYS = ("chat", "complete", "skipped", "stale", "warnings", "sources", "suggestions", "unconfirmed", "moods")
 _MARKDOWN_SYNTAX = re.compile(r"[\\`*_\[\]#|~!$]|^[-+=]|(?<=^\d)[.)]|(?<=^\d\d)[.)]")
 
 
@@ -42,6 +42,16 @@ def steps_json(session: Session) -> dict[str, Json]:
 
 def card_markdown(section: Section) -> str:
     return templates().get_template("card.md").render(section=section)
+
+
+def read_back_markdown(sections: Sequence[Section]) -> str:
+    """Cards for the student to look over, with their own words beside each value that a model worded."""
+    return templates().get_template("read_back.md").render(sections=sections).strip()
+
+
+def still_unconfirmed(session: Session) -> str:
+    """For the end of an interview, where there are no buttons. Empty if nothing is."""
+    return templates().get_template("unconfirmed.md").render(sections=unconfirmed(session)).strip()
 
 
 def markdown(session: Session, _: Cover | None = None) -> str:

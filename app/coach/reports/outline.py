@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from graphs.core.sessions import Session
+from graphs.core.sessions import Message, Session
 from graphs.self_analysis.cards.card import Card
 from graphs.self_analysis.graph import why_left_out
 from graphs.self_analysis.layout.blocks import Closing, Row
@@ -35,6 +35,10 @@ class Section:
         return self.step.title
 
     @property
+    def number(self) -> int:
+        return STEPS.number(self.step)
+
+    @property
     def view(self) -> View:
         return View(self.step.card, self.card)
 
@@ -51,6 +55,16 @@ def outline(session: Session) -> list[Section]:
     return [section(session, step) for step in STEPS]
 
 
+def read_back(session: Session, message: Message) -> list[Section]:
+    """The cards that a message of the coach's reads back, unless they have been confirmed since."""
+    sections = (section(session, STEPS.named(name)) for name in message.get("read_back", ()))
+    return [each for each in sections if each.card["unconfirmed"]]
+
+
+def unconfirmed(session: Session) -> list[Section]:
+    return [each for each in outline(session) if each.card["unconfirmed"]]
+
+
 def section(session: Session, step: Step) -> Section:
     card = step.saved(session.steps)
     status = _status(session, step, card)
@@ -65,7 +79,7 @@ def _status(session: Session, step: Step, card: Card) -> Status:
         return "current"
     if step.name not in session.steps:
         return "waiting"
-    if card["closed"] and card["complete"]:
+    if card["closed"] and (card["complete"] or step.lacks_only_more_entries(card["chat"])):
         return "complete"
     if card["closed"] and card["skipped"]:
         return "skipped"

@@ -28,6 +28,8 @@ def word_sheet(parts: Iterable[Part], cover: Cover, statement: str) -> bytes:
     document.add_paragraph(f"{cover.class_name}　{cover.student}".strip() or "名前：")
     for part in parts:
         document.add_heading(f"{part.title}　― {part.status}" if part.status else part.title, 1)
+        if part.stale:
+            _caption(document, "前のステップが変わったため、見直しが必要かもしれません。")
         if part.note:
             _caption(document, part.note)
         for block in part.blocks:
@@ -94,7 +96,7 @@ def _facts(document: Any, facts: Facts) -> None:
         _heading(cells.cells[0], row.label)
         paragraph = cells.cells[1].paragraphs[0]
         if facts.quoted:
-            quotes = [Value(f"「{value.text}」") for value in row.values]
+            quotes = [Value(f"「{value.text}」", value.mark) for value in row.values]
             _write(paragraph, quotes or [Value("（ここは自分で書き足します）")], "\n")
         else:
             _write(paragraph, row.values or [Value("未記入")])

@@ -4,15 +4,17 @@ export const LAST_SESSION = "ayumi.session";
 
 const OFFLINE = "通信できませんでした。電波の状態を確かめて、もう一度送ってください。";
 const TROUBLE = "いまは受け付けられませんでした。少し待ってから、もう一度送ってください。";
+const STOPPED = "返事を待つのをやめました。答えは入力欄に残っています。そのまま送り直せます。";
 const KEPT = "書いた内容は残っています。";
 
-export async function call(method, path, body, headers = {}) {
+export async function call(method, path, body, { headers = {}, signal } = {}) {
   const response = await fetch(path, {
     method,
     // A tab that one student left open must not write to the session of the next.
     headers: { "Content-Type": "application/json", "X-Student": document.body.dataset.student, ...headers },
     body: body && JSON.stringify(body),
-  }).catch(() => { throw new Error(OFFLINE); });
+    signal,
+  }).catch(() => { throw new Error(signal?.aborted ? STOPPED : OFFLINE); });
   if (response.ok) return response;
   const { error = {} } = await response.json().catch(() => ({}));
   const forStudents = response.status < 500 && response.headers.get("Content-Language") === "ja";

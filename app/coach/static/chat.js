@@ -6,6 +6,7 @@ const { session } = $("main").dataset;
 const api = `/v1/sessions/${session}`;
 const [DRAFT, SENT] = [`ayumi.draft.${session}`, `ayumi.sent.${session}`];
 const box = $("textarea");
+const PATIENCE_SECONDS = 5;
 let busy = false;
 
 function write(text) {
@@ -22,29 +23,35 @@ function bubble(kind, text) {
   $("#log").scrollTop = $("#log").scrollHeight;
 }
 
-function showLatest() {
-  const latest = [...document.querySelectorAll(".bubble")].at(-1);
-  $("#log").scrollTop = latest.offsetTop - 16;
-  $("#announce").textContent = latest.textContent;
+function showLatest(isNew = true) {
+  // A reply is all that follows the student's last answer: what the coach says, any card, and the question.
+  const parts = [...$("#log").querySelectorAll(":scope > :is(.bubble, .read-back):not(.from-teacher, .pending)")];
+  const start = parts.findLastIndex((part, place) => place < parts.length - 1 && part.matches(".bubble:not(.say)"));
+  const reply = parts.slice(start + 1);
+  $("#log").scrollTop = ($("#done .flag") && !isNew ? $("#done .flag") : reply[0]).offsetTop - 16;
+  $("#announce").textContent = isNew ? reply.map((part) => (part.querySelector("h2") ?? part).textContent).join(" ") : "確認しました。";
   // Keep in view the row that is being filled in.
   const blank = $("#cards .card:first-child .blank");
   const below = blank ? blank.getBoundingClientRect().bottom - $("#cards").getBoundingClientRect().bottom + 8 : 0;
   $("#cards").scrollTop += Math.max(below, 0);
 }
 
-async function refresh() {
+async function refresh(isNew) {
   const page = new DOMParser().parseFromString(await (await call("GET", location.pathname)).text(), "text/html");
   for (const part of page.querySelectorAll("[data-live]")) document.getElementById(part.id).replaceWith(part);
-  showLatest();
+  showLatest(isNew);
 }
 
-async function act(request) {
+// What the student is looking at. The server refuses an action on a question or a card that has changed since.
+const seen = () => Number($("#log").dataset.version);
+
+async function act(request, isNew) {
   if (busy) return;
   setBusy(true);
   $("#error").textContent = "";
   try {
     await request();
-    await refresh();
+    await refresh(isNew);
   } catch (error) {
     $("#error").textContent = error.message;
     if (error.kind === "conflict") await refresh().catch(() => {});
@@ -56,7 +63,7 @@ async function act(request) {
 
 function setBusy(value) {
   busy = box.readOnly = value;
-  for (const button of document.querySelectorAll("button")) button.disabled = value;
+  for (const button of document.querySelectorAll("button:not(#stop)")) button.disabled = value;
 }
 
 // An answer keeps its key until the reply is on screen, so that sending it again cannot store it twice.
@@ -67,16 +74,42 @@ function keyFor(content) {
   return key;
 }
 
+// Shows that a slow model is still working, and lets the student stop waiting for it.
+async function patiently(request) {
+  const stopping = new AbortController();
+  const started = Date.now();
+  const clock = setInterval(() => {
+    const seconds = Math.round((Date.now() - started) / 1000);
+    if (seconds < PATIENCE_SECONDS) return;
+    $(".thinking").textContent = `考えています…（${seconds}秒）`;
+    $("#waiting span").textContent ||= "時間がかかっています。答えは消えません。";
+  }, 1000);
+  $("#waiting span").textContent = "";
+  $("#waiting").hidden = !$("main").dataset.asksModel;
+  $("#stop").onclick = () => stopping.abort();
+  try {
+    await request(stopping.signal);
+  } finally {
+    clearInterval(clock);
+    $("#waiting").hidden = true;
+  }
+}
+
 async function send(content) {
   if (!content.trim() || busy) return;
   await act(async () => {
     bubble("user", content);
     bubble("assistant thinking", "考えています…");
-    await call("POST", `${api}/turns`, { content }, { "Idempotency-Key": keyFor(content) });
+    const headers = { "Idempotency-Key": keyFor(content) };
+    await patiently((signal) => call("POST", `${api}/turns`, { content, seen: seen() }, { headers, signal }));
   });
-  if ($("#error").textContent) return;
+  if ($("#error").textContent) return write(box.value || content);
   sessionStorage.removeItem(SENT);
   if (box.value === content) write("");
+}
+
+function post(path) {
+  act(() => call("POST", api + path, { seen: seen() }), !path.endsWith("/confirm"));
 }
 
 async function erase() {
@@ -93,7 +126,7 @@ async function erase() {
 
 document.addEventListener("click", ({ target }) => {
   if (target.id === "delete") erase();
-  else if (target.dataset.post) act(() => call("POST", api + target.dataset.post));
+  else if (target.dataset.post) post(target.dataset.post);
   else if (target.matches("[data-multiple=true] .choice")) write([box.value, target.textContent].filter(Boolean).join("\n"));
   else if (target.matches(".choice")) send(target.textContent);
 });

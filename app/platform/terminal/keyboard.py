@@ -1,13 +1,16 @@
 """Reading what a person types while the event loop is running."""
 
+import asyncio
 import os
 import signal
 import sys
 import termios
-from collections.abc import Iterator
+from collections.abc import Coroutine, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TextIO
+from typing import Any, TextIO, TypeVar
+
+T = TypeVar("T")
 
 
 @contextmanager
@@ -18,6 +21,18 @@ def interruptible() -> Iterator[None]:
         yield
     finally:
         signal.signal(signal.SIGINT, handler)
+
+
+async def unless_interrupted(work: Coroutine[Any, Any, T]) -> T | None:
+    """None if Ctrl-C stops the work."""
+    task = asyncio.create_task(work)
+    loop = asyncio.get_running_loop()
+    handler = signal.signal(signal.SIGINT, lambda *_: loop.call_soon_threadsafe(task.cancel))
+    try:
+        await asyncio.wait([task])
+    finally:
+        signal.signal(signal.SIGINT, handler)
+    return None if task.cancelled() else task.result()
 
 
 @contextmanager

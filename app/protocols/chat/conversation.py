@@ -1,6 +1,5 @@
 """Who answers a chat client's message, and whether a coach's session may store it."""
 
-import re
 from collections.abc import Callable
 from contextlib import aclosing
 from dataclasses import dataclass, replace
@@ -18,17 +17,13 @@ from graphs.core.json_data import as_text, storable
 from graphs.core.routing import MemoryRouting
 from graphs.core.scope import Json
 from graphs.core.sessions import MemorySessions, Session
-from graphs.core.text import one_width
 from graphs.self_analysis.coach import Coach
-from graphs.self_analysis.steps import STEPS
+from graphs.self_analysis.dialogue import line
+from graphs.self_analysis.graph import is_ahead
+from graphs.self_analysis.requests import Reopen, requested
+from graphs.self_analysis.step import Step
 
 COACH = "self-analysis"
-
-_STEP_NUMBER = "|".join(str(STEPS.number(step)) for step in STEPS)
-_REOPEN = re.compile(
-    rf"「?ステップ ?({_STEP_NUMBER}) ?を"
-    r"(?:(?:直|なお)(?:す|したい|して|します)|修正(?:する|したい|して)?)(?:です|ください)?」?[。!]?"
-)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -60,8 +55,9 @@ class Conversation:
         session = await self._load(bookmark)
         if session is None:
             return await self._begin_again(bookmark)
-        if reopening := _REOPEN.fullmatch(one_width(text).strip()):
-            return await self._reopen(session, STEPS.names[int(reopening[1]) - 1])
+        request = requested(session, text.strip())
+        if isinstance(request, Reopen) and request.is_named:  # It holds in any branch of the chat.
+            return await self._reopen(session, request.step)
         try:
             return await self._continue(session, bookmark)
         except AyumiError as error:
@@ -94,7 +90,8 @@ class Conversation:
     async def _continue(self, session: Session, bookmark: Bookmark) -> str:
         is_current = bookmark.is_current(session)
         has_shown_report = is_current and session.current_step is None
-        is_for_coach = self._is_coach or (self._is_router and not has_shown_report)
+        is_routed_here = not has_shown_report or requested(session, self.history.text.strip()) is not None
+        is_for_coach = self._is_coach or (self._is_router and is_routed_here)
         if not is_for_coach:
             output = await self._run(self._input(session), self._bookmarked(bookmark))
         elif self.history.needs_attachment:
@@ -116,11 +113,10 @@ class Conversation:
             return reply_at(session, place, note=self.history.attachment_note)
         return None if bookmark.is_current(session) else refusing_outdated(session, bookmark.place(session))
 
-    async def _reopen(self, session: Session, step: str) -> str:
-        is_reached = step in session.steps or step == session.current_step
-        if not is_reached:
-            return asking_again(session, fixed_text("not_reached"))
-        session = await self._coach.reopen(session.id, step)
+    async def _reopen(self, session: Session, step: Step) -> str:
+        if is_ahead(step, session.steps):
+            return asking_again(session, line("not_reached"))
+        session = await self._coach.reopen(session.id, step.name)
         return reply_at(session, len(session.messages) - 1)
 
     async def _is_for_a_specialist(self) -> bool:

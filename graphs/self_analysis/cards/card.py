@@ -20,6 +20,10 @@ class Card(TypedDict):
     """For each dotted path of `chat`, the student's sentence that supports it."""
     suggestions: list[str]
     """The paths whose values the coach supplied."""
+    unconfirmed: list[str]
+    """The paths whose values a model worded, or chose the field for. What is in neither list is the student's own."""
+    withdrawn: NotRequired[list[str]]
+    """The identities of values that the student has changed or removed, or that an audit has rejected."""
     edits: NotRequired[list[str]]
     """What the student typed into the card directly. It counts among their words."""
     moods: NotRequired[dict[str, int]]
@@ -43,6 +47,7 @@ def blank_card(chat: Json) -> Card:
         warnings=[],
         sources={},
         suggestions=[],
+        unconfirmed=[],
         progress={},
     )
 

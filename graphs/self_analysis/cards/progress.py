@@ -24,6 +24,18 @@ class Progress(TypedDict, total=False):
     """An interview has asked again for an entry that the model miswrote."""
     asked_for_more: bool
     """An interview has asked for more entries of a list that is too short."""
+    asked_anew: str
+    """The path of the slot that an interview's last question asked for again, after its value was rejected."""
+    offered: str
+    """The path of the slot that the choices of an interview's last question were for."""
+
+
+def for_next_question(progress: Progress, remembered: Progress) -> Progress:
+    """What held only for the last question is forgotten."""
+    progress = progress.copy()
+    progress.pop("asked_anew", None)
+    progress.pop("offered", None)
+    return progress | remembered
 
 
 def start_picking(progress: Progress) -> Progress:

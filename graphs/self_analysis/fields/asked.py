@@ -117,7 +117,12 @@ class Single(Asked):
     """A text or a number."""
 
     mark: ClassVar[str] = "提案"
-    """Shown beside a value that is not the student's own."""
+    """Shown beside a value that the student did not give."""
+
+    @property
+    def is_told(self) -> bool:
+        """Whether it is a part of the student's story, in words."""
+        return False
 
     @property
     def menu(self) -> Mapping[Any, str]:

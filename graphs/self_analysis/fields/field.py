@@ -27,6 +27,8 @@ class Field(ABC):
     label: str
     _: KW_ONLY
     role: Role = "fact"
+    optional: bool = False
+    """Whether it is on a card only if the student happens to give it. Nobody asks for it."""
 
     shape: ClassVar[Literal["Text", "Number", "Group", "Items"]]
     """The JSON that it holds, which is all that the editor's script needs to know."""
@@ -53,6 +55,10 @@ class Field(ABC):
 
     def parts(self, value: Any) -> list[Part]:
         return []
+
+    def part(self, value: Any, key: str) -> Part | None:
+        """The part that one key of a dotted path names, even if it has no value yet."""
+        return None
 
     def check(self, value: Any, path: Path = ()) -> Iterator[Violation]:
         is_blank = isinstance(value, str) and not clean(value)

@@ -33,7 +33,11 @@ class Group(Field):
     def parts(self, value: Any) -> list[Part]:
         if not isinstance(value, dict):
             return []
-        return [Part(name, field, value.get(name)) for name, field in self.fields.items()]
+        present = {name: field for name, field in self.fields.items() if value.get(name) or not field.optional}
+        return [Part(name, field, value.get(name)) for name, field in present.items()]
+
+    def part(self, value: Any, key: str) -> Part | None:
+        return Part(key, self.fields[key], (value or {}).get(key)) if key in self.fields else None
 
     def slots(self, value: Any, path: Path = (), entry: str | None = None) -> Iterator[Slot]:
         members = value or {}
@@ -55,4 +59,6 @@ class Group(Field):
 
     def _rebuilt(self, value: Any, parts: dict[str | int, Any]) -> Any:
         is_nameless = self.key is not None and parts[self.key] is None
-        return None if is_nameless else parts
+        if is_nameless:
+            return None
+        return {name: part for name, part in parts.items() if part is not None or not self.fields[str(name)].optional}

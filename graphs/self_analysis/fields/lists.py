@@ -53,6 +53,11 @@ class Items(Asked):
             return []
         return [Part(index, self.item, item) for index, item in enumerate(value)]
 
+    def part(self, value: Any, key: str) -> Part | None:
+        """The place after the last item is where one is added."""
+        places = {str(index): Part(index, self.item, item) for index, item in enumerate([*(value or ()), None])}
+        return places.get(key)
+
     def is_filled(self, value: Any) -> bool:
         return value is not None and len(value) >= self.least
 

@@ -14,6 +14,7 @@ from graphs.self_analysis.fields.rules import Demand, Role
 from graphs.self_analysis.language.deadlines import deadlines
 from graphs.self_analysis.language.quantities import YEAR, plain, quantities
 from graphs.self_analysis.language.testimony import Testimony
+from graphs.self_analysis.language.words import comparable
 from graphs.self_analysis.language.years import candidate_years, grades, stated_years
 
 _KANJI_DIGITS = str.maketrans("一二三四五六七八九", "123456789")
@@ -65,6 +66,12 @@ class Rating(Number):
 
     role: Role = "rating"
     low: int = 1
+    called: str = ""
+    """A pattern for the words by which a student names this scale, if not by its label. Katakana are hiragana in it."""
+
+    @property
+    def cue(self) -> str:
+        return self.called or regex.escape(comparable(self.label))
 
     @property
     def menu(self) -> Mapping[Any, str]:
@@ -84,7 +91,9 @@ class Rating(Number):
         return []
 
     def source(self, value: int, testimony: Testimony) -> str | None:
-        return None  # A small number in a sentence says little of what it rates.
+        return (
+            None  # A number alone says nothing of what it rates. `interview/ratings.py` reads them with their scales.
+        )
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -110,7 +119,7 @@ class Year(Number):
         return _only(stated_years(answer) or candidate_years(answer, known.today, known.grade), "year")
 
     def inventions(self, value: int, testimony: Testimony) -> list[str]:
-        return [] if testimony.allows_year(value) else [str(value)]
+        return [] if testimony.given.allows_year(value) else [str(value)]
 
     def source(self, value: int, testimony: Testimony) -> str | None:
         return testimony.stating(value, YEAR)

@@ -13,6 +13,10 @@ def without_indexes(path: Path) -> Path:
     return tuple(key for key in path if isinstance(key, str))
 
 
+def is_in_a_list(path: Path) -> bool:
+    return path != without_indexes(path)
+
+
 def value_at(chat: Any, path: Path) -> Any:
     for key in path:
         chat = chat[key]
@@ -25,7 +29,9 @@ def put(chat: Any, path: Path, value: Any) -> Any:
         return value
     key = path[0]
     if isinstance(key, int):
-        return [*chat[:key], put(chat[key], path[1:], value), *chat[key + 1 :]]
+        items = chat or []
+        item = items[key] if key < len(items) else None
+        return [*items[:key], put(item, path[1:], value), *items[key + 1 :]]
     group = chat or {}
     return group | {key: put(group.get(key), path[1:], value)}
 

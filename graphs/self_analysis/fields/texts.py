@@ -30,6 +30,10 @@ class Text(Single):
         return self.may_be_none or super().takes_none
 
     @property
+    def is_told(self) -> bool:
+        return self.role in ("anchor", "fact")
+
+    @property
     def menu(self) -> Mapping[Any, str]:
         return self.names
 
@@ -58,7 +62,7 @@ class Text(Single):
 
     def source(self, value: str, testimony: Testimony) -> str | None:
         # A label or a piece of advice is the student's only if they said it word for word.
-        return testimony.quote(value) if self.role in ("label", "advice") else testimony.source(value)
+        return testimony.source(value) if self.is_told else testimony.quotable.holding(value)
 
 
 class Choice(Text):

@@ -1,55 +1,108 @@
-"""What the model is told on a turn: the step's prompt, the saved steps and the latest exchanges, and no more."""
+"""What the model is told on a turn: the step's prompt, the other cards, and the whole dialogue.
+
+What changes least comes first, so that a server reads only what is new. The draft changes on every turn, so it stands
+near the end, as the model's own last reply.
+"""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import dropwhile
-from typing import cast
+from typing import NamedTuple, cast
 
 from langchain_core.messages import AIMessage, AnyMessage, HumanMessage, merge_message_runs
 
 import prompts
-from graphs.core.contract import closed_object
+from graphs.core.deps import Deps
 from graphs.core.masking import PERSONAL, mask, mask_all
-from graphs.core.scope import Json
+from graphs.core.model.abilities import abilities_of
+from graphs.core.model.fitting import reply_room
+from graphs.core.sessions import Message
+from graphs.core.text import bounded
 from graphs.self_analysis.dialogue import line
 from graphs.self_analysis.fields.paths import dotted
 from graphs.self_analysis.language.years import school_year
 from graphs.self_analysis.situation import Situation
-from graphs.self_analysis.step import Step
 from graphs.self_analysis.steps import STEPS
+from graphs.tools.notes import MAX_NOTES_LISTED
 
-RECENT_MESSAGES = 12
-RECENT_MESSAGE_LENGTH = 1_000
+DIALOGUE_BUDGET = 12_000
+"""In characters, which in Japanese are about a token each."""
+_BESIDE_THE_DIALOGUE = 4_000
+_DROPPED_AT_ONCE = 10
+"""Past the budget, messages go in blocks, so that the prompt keeps its start for several turns."""
 
 
-def instructions(situation: Situation) -> str:
-    step = situation.step
+class Briefing(NamedTuple):
+    instructions: str
+    dialogue: Sequence[AnyMessage]
+
+
+async def brief(situation: Situation, deps: Deps) -> Briefing:
+    earlier = [message for message in situation.earlier if not message.get("paused")]
+    kept = within_budget(situation, deps)
+    hints = [*_hints(situation)]
+    if len(kept) < len(earlier):
+        notes = await deps.sessions.notes(deps.tenant, situation.session_id)
+        memos = [note["content"] for note in notes[-MAX_NOTES_LISTED:]]
+        hints.append(line("hints", "shortened").format(notes=_masked_json(memos)))
+
+    # Some chat templates demand alternating turns that start with the student's.
+    turns = [_turn(message) for message in dropwhile(lambda message: message["role"] != "user", kept)]
+    if turns and isinstance(turns[-1], AIMessage):
+        turns[-1] = AIMessage(_draft(situation, question=turns[-1].text))
+    elif situation.step.name in situation.cards:
+        hints.append(line("hints", "draft").format(draft=_draft(situation, question="")))
+    turns += map(_turn, situation.unread)
+    dialogue = merge_message_runs([*dropwhile(lambda turn: isinstance(turn, AIMessage), turns)])
+    return Briefing(_instructions(situation, hints), cast("list[AnyMessage]", dialogue))
+
+
+def within_budget(situation: Situation, deps: Deps) -> list[Message]:
+    """The earlier messages, less the oldest if there is no room for all."""
+    context = abilities_of(deps.model).context if deps.model else None
+    room = min(DIALOGUE_BUDGET, context - reply_room(context) - _BESIDE_THE_DIALOGUE) if context else DIALOGUE_BUDGET
+    room = max(room, DIALOGUE_BUDGET // 10)
+    said = [message for message in situation.earlier if not message.get("paused")]
+    kept = [message | {"content": bounded(message["content"], room * 2 // 3)} for message in said]
+    size = sum(len(message["content"]) for message in kept)
+    start = 0
+    while size > room:
+        size -= len(kept[start]["content"])
+        start += 1
+    at_a_block = -(-start // _DROPPED_AT_ONCE) * _DROPPED_AT_ONCE
+    return kept[at_a_block if len(kept) - at_a_block >= _DROPPED_AT_ONCE else start :]
+
+
+def todays_date(situation: Situation) -> str:
     today = situation.today
-    others = [other for other in STEPS if other.name in situation.cards and other is not step]
-    saved = {other.title: other.content(situation.cards[other.name]["chat"]) for other in others}
+    return f"{today.year}年{today.month}月{today.day}日（{school_year(today)}年度）"
+
+
+def _instructions(situation: Situation, hints: Sequence[str]) -> str:
+    others = [other for other in STEPS if other.name in situation.cards and other is not situation.step]
+    saved = {other.name: other.content(situation.cards[other.name]["chat"]) for other in others}
     return prompts.read("self_analysis/turn.md").format(
         coach=prompts.read("self_analysis/coach.md"),
-        step=prompts.read(step.prompt),
-        today=f"{today.year}年{today.month}月（{school_year(today)}年度）",
+        step=prompts.read(situation.step.prompt),
+        today=todays_date(situation),
         saved=_masked_json(saved),
-        draft=_masked_json(step.content(situation.card["chat"])),
-        hints="\n".join(_hints(situation)),
+        hints="\n".join(hints),
     )
 
 
-def dialogue(situation: Situation) -> list[AnyMessage]:
-    """The latest exchanges as alternating turns that start with the student's, as some chat templates demand."""
-    recent = [message for message in situation.earlier if not message.get("paused")][-RECENT_MESSAGES:]
-    turns = [(message["role"], mask(message["content"], PERSONAL)[:RECENT_MESSAGE_LENGTH]) for message in recent]
-    turns += [(message["role"], mask(message["content"], PERSONAL)) for message in situation.unread]
-    kept = dropwhile(lambda turn: turn[0] != "user", turns)
-    messages = [HumanMessage(text) if role == "user" else AIMessage(text) for role, text in kept]
-    return cast("list[AnyMessage]", merge_message_runs(messages))
+def _turn(message: Message) -> AnyMessage:
+    text = mask(message["content"], PERSONAL)
+    return HumanMessage(text) if message["role"] == "user" else AIMessage(text)
 
 
-def reply_schema(step: Step) -> Json:
-    chat = closed_object(step.card.schema()["properties"] | {"question": {"type": "string"}})
-    return {"title": step.name, **closed_object({"cot": {"type": "string"}, "chat": chat})}
+def _draft(situation: Situation, *, question: str) -> str:
+    """A small model copies the draft's nulls turn after turn, unless it is told that they are what to fill."""
+    step = situation.step
+    if step.name not in situation.cards:
+        return question
+    missing = [dotted(slot.path) for slot in step.unsaid(situation.card["chat"])]
+    memo = line("hints", "missing").format(paths="、".join(missing)) if missing else ""
+    return _masked_json({"cot": memo, "chat": step.content(situation.card["chat"]) | {"question": question}})
 
 
 def _hints(situation: Situation) -> Iterator[str]:
@@ -59,12 +112,7 @@ def _hints(situation: Situation) -> Iterator[str]:
         yield line("hints", "stuck")
     if situation.card["closed"]:
         yield line("hints", "reopened")
-    # A small model copies the draft's nulls turn after turn, and asks about something else.
-    missing = [dotted(slot.path) for slot in situation.step.unsaid(situation.card["chat"])]
-    is_begun = situation.step.name in situation.cards
-    if missing and is_begun:
-        yield line("hints", "missing").format(paths="、".join(missing))
 
 
-def _masked_json(data: Json) -> str:
+def _masked_json(data: object) -> str:
     return json.dumps(mask_all(data, only=PERSONAL), ensure_ascii=False)

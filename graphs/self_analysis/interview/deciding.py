@@ -3,56 +3,82 @@
 from dataclasses import replace
 
 from graphs.self_analysis.cards.card import Card, closed
-from graphs.self_analysis.cards.progress import Progress
-from graphs.self_analysis.dialogue import SKIP, Ask, line
+from graphs.self_analysis.cards.progress import Progress, for_next_question
+from graphs.self_analysis.dialogue import NONE, NOTHING_LACKS, SKIP, Ask, line
 from graphs.self_analysis.fields.asked import Slot
+from graphs.self_analysis.fields.paths import dotted
+from graphs.self_analysis.interview.choices import choices_for
+from graphs.self_analysis.interview.completion import ends_step
+from graphs.self_analysis.interview.consequences import consequences
 from graphs.self_analysis.interview.grounding import Grounded
-from graphs.self_analysis.language.replies import asks_for_change
+from graphs.self_analysis.interview.speaking import usable_notes, usable_question, usable_say
 from graphs.self_analysis.situation import Finish, Situation, Stay
 
 
 def after_interview(grounded: Grounded, situation: Situation) -> Stay | Finish:
-    return replace(_outcome(grounded, situation), notes=grounded.notes)
+    others = consequences(grounded.checked.corrected, situation)
+    return replace(
+        _outcome(grounded, situation),
+        say=[*filter(None, [usable_say(grounded, situation)]), *others.remarks],
+        others=others.cards,
+        corrected=others.corrected,
+        notes=usable_notes(grounded, situation),
+    )
 
 
 def _outcome(grounded: Grounded, situation: Situation) -> Stay | Finish:
-    card = grounded.card
-    was_complete = situation.card["complete"]
-    if grounded.miswritten:
-        ask = Ask(line("miswritten").format(sentence=grounded.miswritten))
-        return Stay(_noting(card, {"asked_again": True}) | {"complete": was_complete}, ask)
+    step = situation.step
+    card = grounded.settled.card
+    question = usable_question(grounded, situation)
+    may_ask_again = not card["progress"].get("asked_again") and not situation.whole_text
+    if grounded.lost and may_ask_again:
+        return _stay(card, Ask(line("miswritten").format(sentence=grounded.lost)), {"asked_again": True}, situation)
+    if ends_step(grounded.checked, grounded.settled, situation):
+        asks_for_more = bool(step.unsaid(card["chat"]))
+        return Finish(closed(card), Ask(question) if question and not asks_for_more else None)
 
-    missing = situation.step.unsaid(card["chat"])
-    if grounded.is_broken:
-        card = card | {"complete": card["complete"] and was_complete}
-    elif not missing and not _awaits_correction(grounded, situation):
-        return Finish(closed(card), Ask(grounded.question) if grounded.question else None)
-    elif _lacks_only_more_entries(missing):
-        # The student is asked once. To press for more would be to have them make some up.
-        if card["progress"].get("asked_for_more") or situation.whole_text:
-            return Finish(closed(card))
-        return Stay(_noting(card, {"asked_for_more": True}), _next_question(None, missing, situation))
-    return Stay(card, _next_question(grounded.question, missing, situation))
-
-
-def _awaits_correction(grounded: Grounded, situation: Situation) -> bool:
-    """A reopened card is complete from the start. It closes when it has changed, or the student lets it stand."""
-    has_changed = grounded.card["chat"] != situation.step.content(situation.card["chat"])
-    lets_it_stand = grounded.says_all and not asks_for_change(situation.answer)
-    return not (has_changed or lets_it_stand)
+    missing = step.unsaid(card["chat"])
+    if not missing:
+        return _stay(card, Ask(question or line("say_again")), {}, situation)
+    if step.lacks_only_more_entries(card["chat"]) and not grounded.checked.is_broken:
+        return _stay(card, Ask(missing[0].question, [NONE]), {"asked_for_more": True}, situation)
+    return _stay(card, *_asking_for(missing, question, grounded, situation), situation)
 
 
-def _lacks_only_more_entries(missing: list[Slot]) -> bool:
-    return len(missing) == 1 and missing[0].field.holds_entries and bool(missing[0].value)
+def _asking_for(
+    missing: list[Slot], question: str | None, grounded: Grounded, situation: Situation
+) -> tuple[Ask, Progress]:
+    """The question for a card that lacks something, and what to remember of it when its answer comes."""
+    settled = grounded.settled
+    if situation.is_at_a_loss:
+        return _offering(missing[0], question, situation)
+    if settled.doubts_none:
+        return Ask(line("any_at_all"), [NOTHING_LACKS]), {"offered": dotted(missing[0].path)}
+    for slot in missing:
+        quote = next((quote for path, quote in settled.emptied.items() if path[: len(slot.path)] == slot.path), None)
+        if quote:
+            ask = Ask(line("you_said").format(quote=quote.rstrip("。")) + slot.question)
+            return ask, {"asked_anew": dotted(slot.path)}
+    return Ask(question or missing[0].question), {}
 
 
-def _next_question(question: str | None, missing: list[Slot], situation: Situation) -> Ask:
+def _offering(slot: Slot, question: str | None, situation: Situation) -> tuple[Ask, Progress]:
+    """Something to pick: answers that fill the slot, or else ways into the step's subject."""
+    step = situation.step
+    question = question or (step.easier if situation.stuck else slot.question)
+    choices = choices_for(slot, situation)
+    if choices:
+        offer = line("offer_choices").format(label=slot.field.label)
+        ask = Ask(f"{question}\n{offer}", choices, slot.field.takes_several)
+    else:
+        is_blank = not any(step.card.leaves(situation.card["chat"]))
+        ask = Ask(question, step.leads if is_blank else ())
     if situation.stuck:
-        return Ask(f"{question or situation.step.easier}\n{line('offer_skip')}", [SKIP])
-    if question:
-        return Ask(question)
-    return Ask(missing[0].question if missing else line("say_again"))
+        ask = Ask(f"{ask.question}\n{line('offer_skip')}", [*ask.choices, SKIP], ask.multiple)
+    return ask, {"offered": dotted(slot.path)} if choices else {}
 
 
-def _noting(card: Card, progress: Progress) -> Card:
-    return card | {"progress": card["progress"] | progress}
+def _stay(card: Card, ask: Ask, progress: Progress, situation: Situation) -> Stay:
+    """A card is not complete until it has been closed once."""
+    is_complete = card["complete"] and situation.card["complete"]
+    return Stay(card | {"complete": is_complete, "progress": for_next_question(card["progress"], progress)}, ask)

@@ -1,105 +1,90 @@
-"""Holding a model's draft to the student's own words: its card, its question and its notes."""
+"""What stands of a model's draft, once it has been held to the student's words and a full card has been audited."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
-import regex
-
+from graphs.core.deps import Deps
 from graphs.core.record import current_call
-from graphs.core.scope import Json
-from graphs.core.sessions import Note
-from graphs.self_analysis.cards.card import Card
 from graphs.self_analysis.cards.revising import revised
-from graphs.self_analysis.fields.paths import overlay
-from graphs.self_analysis.fields.rules import OPTIONAL_ROLES
-from graphs.self_analysis.interview.asking import Draft
-from graphs.self_analysis.interview.evidence import Sifted, attributed, sift
-from graphs.self_analysis.language.replies import holds_denial
-from graphs.self_analysis.language.testimony import Testimony
+from graphs.self_analysis.cards.standing import carried_over, origins, withdrawing, wording
+from graphs.self_analysis.dialogue import line
+from graphs.self_analysis.fields.asked import Leaf
+from graphs.self_analysis.fields.paths import dotted, is_in_a_list, put
+from graphs.self_analysis.interview.asking import Objection, repair
+from graphs.self_analysis.interview.attributing import attributed
+from graphs.self_analysis.interview.audit import audit
+from graphs.self_analysis.interview.checking import Checked, examined
+from graphs.self_analysis.interview.completion import ends_step
+from graphs.self_analysis.interview.settling import Settled, fits, settled
 from graphs.self_analysis.situation import Situation
-from graphs.self_analysis.step import Step
-
-MAX_QUESTION_LENGTH = 300
-_NOT_A_QUESTION = regex.compile(r"[{}]|```|\bcot\b")
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True)
 class Grounded:
-    card: Card
-    """The saved card, with what stood of the draft laid over it."""
-    question: str | None
-    """The model's, if it is fit to show."""
-    notes: Sequence[Note]
-    miswritten: str | None
-    """A sentence of the student's to ask about again, since the model's entry for it was lost."""
-    says_all: bool
-    """Whether the draft would be complete by itself."""
-    is_broken: bool
-    """Whether something that is the student's to give broke a hard rule, and was left out."""
+    checked: Checked
+    settled: Settled
+    struck: Sequence[Leaf] = ()
+    """The values that the audit rejected, and that the model's words still rest on."""
+
+    @property
+    def lost(self) -> str | None:
+        """What the student said of an entry that has gone from a list, because its name was rejected."""
+        rejected = (*self.struck, *(rejection.leaf for rejection in self.checked.rejections))
+        names = (leaf for leaf in rejected if leaf.field.role == "anchor" and is_in_a_list(leaf.path))
+        return next(filter(None, (self.settled.emptied.get(leaf.path) for leaf in names)), None)
 
 
-def grounded(draft: Draft, situation: Situation) -> Grounded:
+async def grounded(checked: Checked, situation: Situation, deps: Deps) -> Grounded:
+    result = Grounded(checked, settled(checked, situation))
+    card = result.settled.card
+    is_new = not situation.card["closed"] or card["chat"] != situation.step.content(situation.card["chat"])
+    if is_new and ends_step(checked, result.settled, situation):
+        rejected = await audit(card, situation, deps)
+        if rejected:
+            result = await _after_the_audit(result, rejected, situation, deps)
+    return _with_the_answer_itself(result, checked, situation)
+
+
+async def _after_the_audit(
+    audited: Grounded, rejected: list[tuple[Leaf, str]], situation: Situation, deps: Deps
+) -> Grounded:
+    """What the repair does not reword is left empty. Its quote may be the very words that were misread."""
     step = situation.step
-    testimony = situation.testimony
-    broken = [fault for fault in draft.faults if fault.severity == "hard" and fault.field != "question"]
-    offered = step.card.without(draft.reply.chat, {fault.path for fault in broken})
-    sifted = sift(step, offered, situation.card["chat"], testimony)
-    _record(first_try=draft.is_first_try and not draft.faults, inventions=len(set(sifted.invented)))
+    card = audited.settled.card
+    if call := current_call():
+        call["details"]["inventions"] += len(rejected)
+    emptied = revised(step, card, step.card.without(card["chat"], {leaf.path for leaf, _ in rejected}))
+    emptied = withdrawing(step, card, carried_over(card, emptied, origins(step, card["chat"], emptied["chat"])))
 
-    accepted = _without_unsaid_none(step, sifted.chat, testimony)
-    may_ask_again = not situation.card["progress"].get("asked_again") and not situation.whole_text
-    miswritten = sifted.miswritten if may_ask_again else None
-    chat = _laid_over(situation, accepted, keeps_lists=miswritten is not None)
+    draft = audited.checked.draft
+    shown = draft.reply.model_copy(update={"chat": card["chat"] | {"question": draft.reply.chat["question"]}})
+    reasons = [Objection(dotted(leaf.path), leaf.value, line("rejected", "audit") + why) for leaf, why in rejected]
+    draft = replace(draft, reply=shown)
+    repaired = await repair(draft, reasons, situation, deps) or draft
+    repaired = replace(repaired, reply=repaired.reply.model_copy(update={"corrections": None}))
 
-    # A question that was written for a card which we did not accept would ask for the wrong thing.
-    lacks_the_same = [slot.path for slot in step.unsaid(offered)] == [slot.path for slot in step.unsaid(accepted)]
-    question = draft.reply.chat["question"]
-    is_usable = not broken and lacks_the_same and _is_fit_to_show(question, sifted, testimony)
+    afterwards = replace(situation, cards={**situation.cards, step.name: emptied})
+    checked = examined(repaired, afterwards, barred={wording(leaf) for leaf, _ in rejected})
+    result = settled(checked, afterwards)
+    insisted_on = set(map(wording, step.card.leaves(repaired.reply.chat)))
+    struck = [leaf for leaf, _ in rejected if wording(leaf) in insisted_on]
+    said = {leaf.path: quote for leaf, _ in rejected if (quote := card["sources"].get(dotted(leaf.path)))}
     return Grounded(
-        card=attributed(step, revised(step, situation.card, chat), testimony),
-        question=question if is_usable else None,
-        notes=[note for note in _notes(draft, situation) if not sifted.is_repeated_in(note["content"])],
-        miswritten=miswritten,
-        says_all=not step.unsaid(accepted),
-        is_broken=any(fault.role not in OPTIONAL_ROLES for fault in broken),
+        checked=replace(checked, corrected=audited.checked.corrected),
+        settled=replace(result, emptied={**said, **result.emptied}),
+        struck=struck,
     )
 
 
-def _without_unsaid_none(step: Step, chat: Json, testimony: Testimony) -> Json:
-    """Only the student can say that there are none."""
-    emptied = [name for name in step.deniable if chat[name] == []]
-    has_denied = not testimony.unsure and holds_denial("\n".join(testimony.here))
-    return chat if has_denied else chat | dict.fromkeys(emptied)
-
-
-def _laid_over(situation: Situation, accepted: Json, *, keeps_lists: bool) -> Json:
-    saved = situation.step.content(situation.card["chat"])
-    if situation.card["closed"]:  # A student who comes back to say that there are none withdraws them.
-        saved |= {name: None for name in situation.step.deniable if accepted[name] == []}
-    if keeps_lists:  # The draft's list has lost an entry, which the saved one may have.
-        accepted = accepted | {name: None for name, value in saved.items() if value and isinstance(value, list)}
-    chat: Json = overlay(saved, accepted)
-    return chat
-
-
-def _is_fit_to_show(question: str, sifted: Sifted, testimony: Testimony) -> bool:
-    is_raw = len(question) > MAX_QUESTION_LENGTH or bool(_NOT_A_QUESTION.search(question))
-    return not (is_raw or sifted.is_repeated_in(question) or testimony.inventions(question, advice=True))
-
-
-def _notes(draft: Draft, situation: Situation) -> list[Note]:
-    notes = []
-    for note in draft.notes:
-        inventions = situation.testimony.inventions(note["content"], advice=True)
-        if all(word.isascii() for word in inventions):  # A memo may name steps and fields, which no student gave.
-            notes.append(note)
-    if draft.reply.cot:
-        notes.append(Note(step=situation.step.name, kind="cot", content=draft.reply.cot))
-    return notes
-
-
-def _record(**details: int) -> None:
-    """Say in the step's entry of the record how the model did."""
-    call = current_call()
-    if call:
-        call.setdefault("details", {}).update(details)
+def _with_the_answer_itself(result: Grounded, first: Checked, situation: Situation) -> Grounded:
+    """A student who is asked again for a value, and sees the model fail at it again, is not asked a third time."""
+    step = situation.step
+    card = result.settled.card
+    empty = {dotted(slot.path) for slot in step.unsaid(card["chat"])}
+    asked = situation.card["progress"].get("asked_anew")
+    leaf = next((leaf for leaf in step.card.leaves(first.draft.reply.chat) if dotted(leaf.path) == asked), None)
+    answer = situation.testimony.latest_as_one_quote
+    if leaf is None or asked not in empty or not answer or not fits(leaf, answer, situation):
+        return result
+    filled = revised(step, card, put(card["chat"], leaf.path, answer))
+    return replace(result, settled=replace(result.settled, card=attributed(card, filled, first.hearing, situation)))

@@ -1,6 +1,6 @@
 """How much of one text is in another, word by word."""
 
-from itertools import groupby, pairwise
+from itertools import pairwise
 from typing import NamedTuple
 
 import regex
@@ -9,12 +9,15 @@ from graphs.self_analysis.language.lexicon import lexicon
 from graphs.self_analysis.language.words import Token, comparable, tokens
 
 _DISTINCTIVE = regex.compile(r"\p{Han}|[a-z0-9]")
-_CLAUSE = regex.compile(r".+?(?:[、，　]|(?<!\d),|けど、?|けれども?、?|$)")
 
 
 class Word(NamedTuple):
     spellings: set[str]
     topical: bool
+
+    @property
+    def kanji(self) -> list[str]:
+        return regex.findall(r"\p{Han}", "".join(self.spellings))
 
     def is_in(self, text: str) -> bool:
         return any(spelling in text for spelling in self.spellings)
@@ -29,28 +32,26 @@ def content_words(text: str) -> list[Word]:
         if is_predicate or token.pos in ("名詞", "形状詞", "副詞"):
             spellings = _spellings(token, neighbourhood=parts[max(place - 1, 0) : place + 2])
             words.append(Word(spellings, topical=token.normal not in lexicon().generic))
-    return words or [Word({comparable(text)}, topical=True)]
+    return words or [Word({searchable(text)}, topical=True)]
 
 
 def topical(words: list[Word]) -> list[Word]:
     return [word for word in words if word.topical] or words
 
 
+def searchable(text: str) -> str:
+    """The form in which words are looked for. A student who writes in kana may put spaces anywhere."""
+    return comparable(text).replace(" ", "")
+
+
 def share(words: list[Word], text: str) -> float:
-    """The part of the words that a `comparable` text holds."""
+    """The part of the words that a `searchable` text holds."""
     return sum(word.is_in(text) for word in words) / len(words)
 
 
-def excerpt(sentence: str, text: str) -> str:
-    """The clauses of a student's sentence that `text` was drawn from, without whatever else they confided in it."""
-    if text in sentence:
-        return text
-    words = topical(content_words(text))
-    clauses = _CLAUSE.findall(sentence)
-    shares = {clause: share(words, comparable(clause)) for clause in clauses}
-    enough = max(shares.values()) / 2
-    runs = groupby(clauses, key=lambda clause: shares[clause] >= enough)
-    return "…".join("".join(run).rstrip("、，, 　") for is_drawn_on, run in runs if is_drawn_on)
+def mentions(text: str, other: str) -> bool:
+    """Whether a text has any of the words that say what the other is about."""
+    return share(topical(content_words(other)), searchable(text)) > 0
 
 
 def _spellings(token: Token, neighbourhood: list[Token]) -> set[str]:

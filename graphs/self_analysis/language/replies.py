@@ -1,15 +1,15 @@
-"""The short replies that are not content: unsure, none, skip and a greeting."""
+"""The replies that are not content: unsure, none, skip, a confirmation and a greeting."""
 
 import regex
 
-from graphs.self_analysis.language.words import comparable
+from graphs.self_analysis.language.words import comparable, sentences
 
 _LONGEST = 40
 _FILLER = (
     r"(?:うーん|えー?っ?と|んー|ちょっと|やっぱり?|まだ|よく|全然|正直|本当に|ほんとに?|すみません|ごめん(?:なさい)?"
-    r"|(?:特|とく|他|ほか|別)には?|もう|それも|何も)*"
+    r"|(?:特|とく|他|ほか|別)には?|もう|それも|何も|あとは)*"
 )
-_NONE = r"ない|無い|なし|無し|ありません|いいえ|以上|おわり|終わり|べつに|大丈夫|だいじょうぶ"
+_NONE = r"ない|無い|なし|無し|ありません|いいえ|以上|おわり|終わり|べつに|別に|大丈夫|だいじょうぶ"
 _UNSURE = (
     r"(?:わか|分か|判)(?:らない|んない|らん|らへん|んね|りません)|思い(?:つ|付)(?:かない|かん|かへん|きません)"
     r"|(?:知|し)らない|決まってい?(?:ない|ません)|不明|(?:覚|おぼ)えてい?(?:ない|ません)|忘れ(?:た|ました)|さ[あぁ]|うーん"
@@ -20,7 +20,18 @@ _GREETING = (
     "|自己分析[をが]?(?:したい|手伝って(?:ほしい)?|(?:始|はじ)め(?:たい|ます)|お願いします))+"
 )
 _ENDING = "(?:です|っす|かな|かも|ください|[ねよなあぁーw])*"
-_DENIAL = regex.compile("な[いし]|無[いし]|ねえ|ねー|へん|ません|大丈夫|十分|平気|足りて|べつに|別に|いいえ")
+_NOTHING_LACKS = regex.compile(
+    r"(?:(?:足りない|たりない|不足し|困って|こまって|苦手な|伸ばしたい)[^、。]{0,8}?(?:もの|こと|ところ|とこ|点|の)|課題|不足|弱点)"
+    rf"(?:って|とか)?[はもが]?、?(?:今|いま)?(?:のところ)?は?{_FILLER}(?:ない|無い|なし|ありません|あらへん)(?!わけ|とは|訳)"
+)
+_QUALIFIED = regex.compile("(?:他|ほか)[にのは]|以外|けど|ですが|でも|ただ|しかし|強いて|しいて")
+_LACK = regex.compile("な[いくし]|無[いし]|ません|へん|苦手|にがて|不足|不安|弱|下手|心配")
+_AGREES = "(?:はい|うん|ええ|そう)*"
+_NO_MORE = regex.compile(
+    r"(?:(?:他|ほか|あと|それ以外)[にはも]{1,2}(?:特に|とくに|別に|もう)?(?:ない|無い|ありません|思いつ)"
+    r"|(?:それ|これ|この[12一二]つ)(?:だけ|くらい|ぐらい|で全部)|以上)[^。、]{0,6}。?$"
+)
+_CONFIRMS = "(?:はい|うん|それで|これで|全部)*(?:合|あ)って(?:る|いる|ます|います)"
 _WANTS_CHANGE = regex.compile("[変替か]え|直[しす]|修正|訂正|違|ちが")
 
 
@@ -34,15 +45,36 @@ def is_none(answer: str) -> bool:
 
 
 def is_skip(answer: str) -> bool:
-    return _is_only(answer, _SKIP)
+    return _is_only(answer, f"(?:{_FILLER}(?:{_NONE}|{_UNSURE})(?:です|から|ので)?)?{_SKIP}")
 
 
 def is_greeting(answer: str) -> bool:
     return _is_only(answer, _GREETING)
 
 
-def holds_denial(text: str) -> bool:
-    return bool(_DENIAL.search(text))
+def is_confirmation(answer: str) -> bool:
+    return _is_only(answer, _CONFIRMS)
+
+
+def wants_to_mend(answer: str) -> bool:
+    return _is_only(answer, "(?:直|なお)(?:す|したい|して|します)|修正(?:する|したい|して)?")
+
+
+def says_nothing_lacks(answer: str) -> bool:
+    """Whether an answer plainly says so, and names no lack beside. 英語ができない has a ない, and does not."""
+    said = [*sentences(answer)]
+    denials = [each for each in said if _is_only(each, f"{_AGREES}{_FILLER}(?:{_NONE})") or denies_any_lack(each)]
+    others = [each for each in said if each not in denials]
+    return bool(denials) and not any(_LACK.search(each) or _QUALIFIED.search(each) for each in others)
+
+
+def denies_any_lack(text: str) -> bool:
+    """Whether a sentence of the text says it in full, as one in an essay would have to."""
+    return any(_NOTHING_LACKS.search(each) and not _QUALIFIED.search(each) for each in sentences(text))
+
+
+def says_that_is_all(answer: str) -> bool:
+    return bool(_NO_MORE.search(answer))
 
 
 def asks_for_change(answer: str) -> bool:

@@ -11,10 +11,13 @@ from graphs.self_analysis.language.quantities import GRADE, YEAR, plain, quantit
 _RELATIVE = {"一昨年": -2, "おととし": -2, "去年": -1, "きょねん": -1, "昨年": -1, "今年": 0, "ことし": 0, "来年": 1}
 _RELATIVE_WORD = regex.compile("|".join(_RELATIVE))
 _ENTRANCE = regex.compile(r"(小学校|中学|高校|大学)に?(?=入学|入っ)")
+_SCHOOL_DAYS = {"小学": range(1, 7), "中学": range(7, 10), "高校": range(10, 13), "大学": range(13, 17)}
 _NOW = regex.compile(r"今|いま(?![すせし])|現在")
 _BEFORE_NEW_YEAR = regex.compile(r"夏|秋|春(?!休み)|(?<!\d)([4-9]|1[0-2])月|[12]学期")
 _AFTER_NEW_YEAR = regex.compile(r"(?<!\d)[1-3]月|3学期")
-_BARE_GRADE = regex.compile(r"(?<![小中高大学校の\d])(?:([1-6一二三四])(?:年生|年次|回生|年の(?:とき|時))|入学)")
+_BARE_GRADE = regex.compile(
+    r"(?<![小中高大学校の\d])(?:([1-6一二三四])(?:年生|年次|回生|[年回]の(?:とき|時|[春夏秋冬]))|入学)"
+)
 _YEARS_SINCE_LAST_GRADE = 4
 _AGE_AT_GRADE_ZERO = 6
 
@@ -63,7 +66,8 @@ def derivable_years(sentences: Iterable[str], today: date) -> set[int]:
         if regex.search("翌年|次の年|年度", said.text):
             found.update(year + 1 for year in said.years)
         found.update(year + back for back in _years_from_now(said.text) for year in present)
-        found.update(offset + year for year in _years_from_offset(said.text, said.grades) for offset in offsets)
+        levels = said.grades or [grade for name, span in _SCHOOL_DAYS.items() if name in said.text for grade in span]
+        found.update(offset + year for year in _years_from_offset(said.text, levels) for offset in offsets)
     return found
 
 

@@ -4,12 +4,20 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
+UNCONFIRMED = "未確認"
+
 
 @dataclass(frozen=True)
 class Value:
     text: str
     mark: str | None = None
-    """Says that the value is not the student's own: 提案, or 推定 for a year."""
+    """Says that the value is not the student's own: 未確認, 提案, or 推定 for a year."""
+    quote: str | None = None
+    """The student's words behind it."""
+
+    @property
+    def is_unconfirmed(self) -> bool:
+        return self.mark == UNCONFIRMED
 
     @property
     def marked(self) -> str:
@@ -50,6 +58,7 @@ class Point(NamedTuple):
     row: int
     """From the top."""
     suggested: bool = False
+    """Whether its place is anyone's but the student's own."""
 
 
 @dataclass(frozen=True)

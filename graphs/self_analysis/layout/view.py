@@ -7,10 +7,10 @@ from itertools import groupby
 from typing import NamedTuple
 
 from graphs.self_analysis.cards.card import Card
-from graphs.self_analysis.fields.asked import Slot
+from graphs.self_analysis.fields.asked import Leaf, Slot
 from graphs.self_analysis.fields.group import Group
 from graphs.self_analysis.fields.paths import Path, dotted
-from graphs.self_analysis.layout.blocks import Block, Facts, Lead, Row, Table, Value
+from graphs.self_analysis.layout.blocks import UNCONFIRMED, Block, Facts, Lead, Row, Table, Value
 
 
 class Column(NamedTuple):
@@ -33,6 +33,13 @@ class View:
     def groups(self) -> list[list[Row]]:
         """Every row, with each entry of a list in a group of its own."""
         return [[self._rows[path] for path in paths] for _, paths in groupby(self._rows, key=_entry_of)]
+
+    def value(self, leaf: Leaf) -> Value:
+        path = dotted(leaf.path)
+        if path in self.card["suggestions"]:
+            return Value(leaf.field.spell(leaf.value), leaf.field.mark)
+        mark = UNCONFIRMED if path in self.card["unconfirmed"] else None
+        return Value(leaf.field.spell(leaf.value), mark, self.card["sources"].get(path))
 
     def row(self, *path: str | int) -> Row:
         return self._rows[path]
@@ -62,11 +69,7 @@ class View:
     def _values(self, slot: Slot) -> list[Value]:
         if slot.value == []:
             return [Value("なし")]
-        values = []
-        for path, field, value in slot.field.leaves(slot.value, slot.path):
-            is_suggested = dotted(path) in self.card["suggestions"]
-            values.append(Value(field.spell(value), field.mark if is_suggested else None))
-        return values
+        return [self.value(leaf) for leaf in slot.field.leaves(slot.value, slot.path)]
 
 
 def led_by_first(rows: list[Row]) -> Iterator[Block]:

@@ -52,6 +52,7 @@ STEP = Step(
     prompt="self_analysis/future.md",
     opener="将来やってみたいことや、少し気になっていることを教えていただけますか？",
     easier="最近、時間を忘れるほど夢中になったことはありますか？",
+    leads=["ものを作るのが好き", "人と話すのが好き", "体を動かすのが好き", "調べるのが好き", "人の世話をするのが好き"],
     question_rule=POLITE,
     intro="まずは「将来像」です。うまくまとまっていなくても大丈夫です。",
     layout=_layout,

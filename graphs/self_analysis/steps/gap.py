@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from graphs.core.scope import Json
 from graphs.self_analysis.cards.card import Card, Cards
+from graphs.self_analysis.dialogue import NOTHING_LACKS
 from graphs.self_analysis.fields.entries import Claim, Entries
 from graphs.self_analysis.fields.lists import Sentences
 from graphs.self_analysis.fields.numbers import Rating
@@ -49,7 +50,8 @@ def _chart(card: Card) -> Chart:
     points = []
     for index, gap in enumerate(card["chat"]["gaps"]):
         if gap["severity"] and gap["urgency"]:
-            suggested = any(f"gaps.{index}.{name}" in card["suggestions"] for name in ("severity", "urgency"))
+            paths = {f"gaps.{index}.severity", f"gaps.{index}.urgency"}
+            suggested = not paths.isdisjoint([*card["suggestions"], *card["unconfirmed"]])
             points.append(Point(index + 1, gap["urgency"] - 1, 5 - gap["severity"], suggested))
     return Chart(
         "課題の優先度",
@@ -86,10 +88,16 @@ _GAPS = Entries(
             hint="まだやっていないことや、機会がなかったことを考えてみてください。",
         ),
         "severity": Rating(
-            "目標への影響", high=5, ask="「{entry}」は、目標にどのくらい影響しますか？（1＝小さい〜5＝大きい）"
+            "目標への影響",
+            high=5,
+            called="影響|えいきょう|深刻|重要|重大|大きさ|やばさ",
+            ask="「{entry}」は、目標にどのくらい影響しますか？（1＝小さい〜5＝大きい）",
         ),
         "urgency": Rating(
-            "急ぎ度", high=5, ask="「{entry}」には、どのくらい急いで取り組みたいですか？（1＝いつか〜5＝いますぐ）"
+            "急ぎ度",
+            high=5,
+            called="急[ぎぐい]|いそぎ|緊急",
+            ask="「{entry}」には、どのくらい急いで取り組みたいですか？（1＝いつか〜5＝いますぐ）",
         ),
         "recommend": Text(
             "次の一歩",
@@ -117,6 +125,7 @@ STEP = Step(
     prompt="self_analysis/gap.md",
     opener="将来像に近づくために、いまの自分に足りないと感じることは何ですか？",
     easier="勉強のことと人との関わりでは、どちらのほうが気になりますか？",
+    leads=["勉強のことが気になる", "人との関わりが気になる", "お金や時間のことが気になる", NOTHING_LACKS],
     plans_first_turn=True,
     intro="次は「課題」です。将来像と、いまの自分を比べてみましょう。",
     layout=_layout,

@@ -13,6 +13,7 @@ from graphs.self_analysis.fields.lists import Words
 from graphs.self_analysis.fields.numbers import Year
 from graphs.self_analysis.fields.rules import Rule
 from graphs.self_analysis.fields.texts import Text
+from graphs.self_analysis.language.skills import skill_in_japanese
 from graphs.self_analysis.language.splitting import into_lines
 from graphs.self_analysis.language.words import is_english_word, is_japanese_word
 from graphs.self_analysis.language.years import stated_years
@@ -50,12 +51,18 @@ _COLUMNS = {
 }
 
 
+class _Skill(Text):
+    def spell(self, value: str) -> str:
+        return self.names.get(value) or skill_in_japanese(value)
+
+
 class _Skills(Words):
     """The rubric wants them in English, so the student chooses them by their Japanese names."""
 
     @cached_property
     def item(self) -> Text:
-        return Text(self.label, role=self.role, rule=Rule(is_english_word, "英単語1語で書いてください"), names=_SKILLS)
+        rule = Rule(is_english_word, "英単語1語で書いてください")
+        return _Skill(self.label, role=self.role, rule=rule, names=_SKILLS)
 
     def split(self, answer: str) -> list[str]:
         english = {name: skill for skill, name in _SKILLS.items()}
@@ -68,7 +75,7 @@ class _Skills(Words):
 def skills_gained(cards: Cards) -> list[str]:
     timeline = STEP.saved(cards)["chat"]["timeline"] or []
     skills = [skill for event in timeline for skill in event["skills"] or []]
-    return [_SKILLS.get(skill, skill) for skill in dict.fromkeys(skills)]
+    return [*dict.fromkeys(_SKILLS.get(skill) or skill_in_japanese(skill) for skill in skills)]
 
 
 def _event(text: str) -> Json:
@@ -169,6 +176,7 @@ STEP = Step(
     prompt="self_analysis/history.md",
     opener="これまでに取り組んできたことを、時期と一緒にいくつか教えていただけますか？",
     easier="部活や係、家の手伝い、趣味の中で、しばらく続けたものはありますか？",
+    leads=["部活や習い事をしていた", "係や委員をしていた", "家の手伝いをしている", "続けている趣味がある"],
     intro="次は「自分史」です。これまでの経験を、年の順に並べていきます。",
     seed=_seed,
     layout=_layout,

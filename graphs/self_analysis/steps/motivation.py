@@ -56,6 +56,7 @@ _EPISODE = Group(
             ask="そのとき、あなた自身は何をしましたか？",
             hint="「調べた」「話を聞いた」のような小さなことで大丈夫です。",
         ),
+        "result": Text("その結果", optional=True),
         "emotion": Text(
             "気持ち",
             rule=Rule(is_one_word, "「悔しさ」のような1語で書いてください", soft=True),
@@ -79,15 +80,17 @@ STEP = Step(
     prompt="self_analysis/motivation.md",
     opener="将来について考えるきっかけになった出来事を、一つ教えていただけますか？",
     easier="学校や家で、いまでもよく覚えている場面はありますか？",
+    leads=["学校での出来事", "家族との出来事", "部活や習い事での出来事", "本や動画で見たこと"],
     question_rule=POLITE,
     intro="次は「きっかけ」です。出来事を一つ、くわしく思い出してみましょう。",
     layout=_layout,
     essay=[
         Contribution(Paragraph.ORIGIN, ["episode.what", "episode.why", "episode.insight"]),
-        Contribution(Paragraph.RECORD, ["episode.how"], comes_last=True),
+        Contribution(Paragraph.RECORD, ["episode.how", "episode.result"], comes_last=True),
         Contribution(Paragraph.EFFORT, ["episode.what"]),
         Contribution(Paragraph.MOTIVE, ["episode.why"]),
         Contribution(Paragraph.ACTION, ["episode.how"]),
+        Contribution(Paragraph.RESULT, ["episode.result"]),
         Contribution(Paragraph.LESSON, ["episode.insight"]),
     ],
 )

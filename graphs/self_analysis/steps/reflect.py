@@ -1,5 +1,6 @@
 """REFLECT: what the student has seen in themselves, and what they will do next."""
 
+import math
 from collections.abc import Iterator
 from datetime import date, timedelta
 
@@ -81,6 +82,11 @@ def _closing(card: Card) -> Closing | None:
     return Closing("まとめを直す", summary) if summary else None
 
 
+def _first_milestone(card: Card) -> str | None:
+    soonest_first = sorted(card["chat"]["milestones"] or (), key=lambda milestone: milestone["days"] or math.inf)
+    return soonest_first[0]["kpi"] if soonest_first else None
+
+
 _MILESTONES = Entries(
     "これからの目標",
     fields={
@@ -144,6 +150,7 @@ STEP = Step(
     prompt="self_analysis/reflect.md",
     opener="ここまでを振り返って、ご自身についてどんなことに気づきましたか？",
     easier="ここまでの質問の中で、いちばん答えやすかったのはどれですか？",
+    leads=["意外と続けていることがある", "好きなことがはっきりした", "苦手なことがはっきりした"],
     plans_first_turn=True,
     intro="最後は「振り返り」です。ここまでの答えを読み返してみましょう。",
     layout=_layout,
@@ -153,4 +160,5 @@ STEP = Step(
         Contribution(Paragraph.CAREER, ["strengths"]),
     ],
     closing=_closing,
+    next_action=_first_milestone,
 )

@@ -1,0 +1,113 @@
+"""Other ways in which a student may have written a word: in kana, in the Latin alphabet, or cut short."""
+
+from collections.abc import Iterator
+from itertools import combinations, groupby
+
+import regex
+
+from graphs.self_analysis.language.quantities import in_digits
+from graphs.self_analysis.language.words import Token, comparable, tokens
+
+_HAN = regex.compile(r"\p{Han}{2,}")
+_KATAKANA = regex.compile(r"[\p{Katakana}ー]{2,}")
+_LATIN = regex.compile(r"\p{Latin}{4,}")
+_SHORTEST_READING = 3
+_TELLING_CONSONANTS = 4
+"""After these, a name ends as its language has it: português and ポルトガル."""
+
+# Consonants that Japanese does not tell apart, or that other languages spell in each other's place.
+_KANA_ROWS = {
+    "k": "かきくけこがぎぐげご",
+    "s": "さしすせそざじずぜぞ",
+    "t": "たちつてとだぢづでど",
+    "n": "なにぬねのん",
+    "p": "ふばびぶべぼぱぴぷぺぽゔ",
+    "m": "まみむめも",
+    "r": "らりるれろ",
+}
+_LETTER_ROWS = {"k": "ckgq", "s": "szjx", "t": "td", "n": "n", "p": "fbpv", "m": "m", "r": "lr"}
+_CONSONANTS = {letter: sound for rows in (_KANA_ROWS, _LETTER_ROWS) for sound, row in rows.items() for letter in row}
+
+
+def respelled(said: str, model_text: str) -> str:
+    """What the student said, with the words that the model also has spelled as the model spells them."""
+    words = tokens(model_text)
+    said = in_digits(said)
+    for spelling, other in _in_the_other_script(words, said):
+        said = said.replace(other, spelling)
+    said = regex.sub(r"(?<![A-Za-z])[ 　]", "", said)
+    for spelling, reading in _readings(words):
+        said = said.replace(reading, spelling)
+    for compound in _compounds(words):
+        for short in _abbreviations(compound, said):
+            said = said.replace(short, "".join(compound))
+    return said
+
+
+def is_hard_to_read(said: str) -> bool:
+    """A sentence with next to no kanji, in which code cannot tell one word from the next."""
+    letters = regex.findall(r"\p{L}", said)
+    return len(letters) >= 10 and len(regex.findall(r"\p{Han}", said)) < len(letters) / 10
+
+
+def _readings(words: list[Token]) -> Iterator[tuple[str, str]]:
+    for word in words:
+        is_noun_in_kana_too = word.pos == "名詞" and len(word.reading) >= _SHORTEST_READING
+        if is_noun_in_kana_too and not word.surface.isdecimal():
+            for reading in {word.reading, word.reading.replace("ー", "")}:
+                yield word.surface, reading
+                yield word.surface, comparable(reading)
+
+
+def _compounds(words: list[Token]) -> Iterator[list[str]]:
+    """Each run of nouns, from each of its words to its end."""
+    for is_noun, run in groupby(words, key=lambda word: word.pos in ("名詞", "接尾辞") and word.detail != "数詞"):
+        surfaces = [word.surface for word in run]
+        if is_noun:
+            yield from (surfaces[start:] for start in range(len(surfaces)))
+
+
+def _abbreviations(compound: list[str], said: str) -> Iterator[str]:
+    """An abbreviation keeps some of a name's letters in their order: 名大, 農工大, スタバ.
+
+    Whole words are none. 保育園 gives no leave to write ひまわり保育園.
+    """
+    name = "".join(compound)
+    if name in said:
+        return
+    if _HAN.match(name):
+        pairs = (name[0] + letter for letter in name[2:])
+        yield from (pair for pair in pairs if pair in said)
+    whole_words = {"".join(compound[start:end]) for start, end in combinations(range(len(compound) + 1), 2)}
+    for word in {*_HAN.findall(said), *_KATAKANA.findall(said)} - whole_words:
+        letters = regex.sub("[ーッ]", "", word)
+        starts_alike = len(letters) > 1 and letters[0] == name[0]
+        is_telling = starts_alike or (len(letters) > 2 and bool(_HAN.match(letters)))
+        if is_telling and _is_among(letters, name):
+            yield word
+
+
+def _in_the_other_script(words: list[Token], said: str) -> Iterator[tuple[str, str]]:
+    """A loanword keeps its consonants: Brasil and ブラジル have the same, and パワポ has some of PowerPoint's."""
+    for word in words:
+        sounds = _consonants(word.surface)
+        if _KATAKANA.fullmatch(word.surface) and len(sounds) > 2:
+            for other in _LATIN.findall(said):
+                if _consonants(other)[:_TELLING_CONSONANTS] == sounds[:_TELLING_CONSONANTS]:
+                    yield word.surface, other
+        elif _LATIN.fullmatch(word.surface):
+            for other in _KATAKANA.findall(said):
+                heard = _consonants(other)
+                if len(heard) > 1 and heard[0] == sounds[:1] and _is_among(heard, sounds):
+                    yield word.surface, other
+
+
+def _is_among(letters: str, word: str) -> bool:
+    """Whether the word has all of them, in this order."""
+    rest = iter(word)
+    return all(letter in rest for letter in letters)
+
+
+def _consonants(word: str) -> str:
+    sounds = (_CONSONANTS.get(letter) for letter in comparable(word))
+    return "".join(sound for sound, _ in groupby(sounds) if sound) if word.isascii() else "".join(filter(None, sounds))

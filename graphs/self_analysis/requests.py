@@ -1,0 +1,45 @@
+"""The answers that are requests to the coach, for a student who has no buttons: 合ってる, 直す, ステップ2を直す."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import regex
+
+from graphs.core.sessions import Session
+from graphs.core.text import one_width
+from graphs.self_analysis.dialogue import line
+from graphs.self_analysis.graph import why_left_out
+from graphs.self_analysis.language.replies import is_confirmation, wants_to_mend
+from graphs.self_analysis.messages import waiting_question
+from graphs.self_analysis.step import Step
+from graphs.self_analysis.steps import STEPS
+
+_ABOUT_A_STEP = regex.compile(r"「?ステップ ?(?P<number>[1-9]) ?[をはが、]?(?P<wish>.*)")
+
+
+class Confirm(NamedTuple):
+    steps: Sequence[Step]
+
+
+class Reopen(NamedTuple):
+    step: Step
+    is_named: bool = False
+    """Whether the student gave the step's number."""
+
+
+def requested(session: Session, answer: str) -> Confirm | Reopen | None:
+    """With no step named, 合ってる and 直す are about the cards that the coach has just read back."""
+    named = _ABOUT_A_STEP.fullmatch(one_width(answer))
+    if named and int(named["number"]) <= len(STEPS):
+        steps = [STEPS[int(named["number"]) - 1]]
+        wish = named["wish"]
+    else:
+        question = waiting_question(session.messages)
+        steps = [STEPS.named(name) for name in question.get("read_back", ())] if question else []
+        wish = answer
+    if steps and is_confirmation(wish):
+        return Confirm(steps)
+    if steps and wants_to_mend(wish):
+        return Reopen(steps[0], is_named=wish != answer)
+    left_out = (step for step in STEPS if why_left_out(step, session.steps))
+    return next((Reopen(step) for step in left_out if answer == line("anyway").format(title=step.title)), None)
