@@ -26,6 +26,10 @@ def evaluate(
     routing: Annotated[Path | None, typer.Option(metavar="FILE", help="Score the router on labelled lines.")] = None,
     students: Annotated[int | None, typer.Option(min=1, metavar="N", help="Only the first N students.")] = None,
     steps: Annotated[int | None, typer.Option(min=1, metavar="N", help="Only each student's first N steps.")] = None,
+    played: Annotated[bool, typer.Option("--played", help="Have the model play the students.")] = False,
+    transcripts: Annotated[
+        Path | None, typer.Option(file_okay=False, metavar="FOLDER", help="Save each student's dialogue and sheet.")
+    ] = None,
     as_json: AsJson = False,
 ) -> None:
     """Run fictional students through the model, and say how it did. Nothing is stored."""
@@ -45,10 +49,14 @@ def evaluate(
     report: _Report = {}
     if routing:  # First, so that a bad file is found before any tokens are spent.
         report["routing"] = asyncio.run(score_routing(routing, catalog()))
-    if deps.model or not routing:
+    if deps.model or played or not routing:
         deps.require_model("Evaluating the coach")
+        if transcripts:
+            _make(transcripts)
         progress = partial(typer.echo, err=True)
-        report["coach"] = asyncio.run(score_coach(deps, students=students, steps=steps, progress=progress))
+        report["coach"] = asyncio.run(
+            score_coach(deps, students=students, steps=steps, progress=progress, played=played, transcripts=transcripts)
+        )
     if as_json:
         typer.echo(to_json(report))
         return
@@ -56,3 +64,12 @@ def evaluate(
         show_coach(report["coach"])
     if "routing" in report:
         show_routing(report["routing"])
+
+
+def _make(folder: Path) -> None:
+    from graphs.core.errors import AyumiError
+
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise AyumiError("config", f"{folder}: {error.strerror}. Choose another --transcripts.") from None

@@ -28,6 +28,10 @@ def show_routing(score: RoutingScore) -> None:
 def _cells(score: Score) -> dict[str, str]:
     return {
         "Steps completed": f"{score['completed']}/{score['steps']}",
+        "Facts on the sheet": f"{score['facts_reached']}/{score['facts']}",
+        "False values shown": str(score["false_values"]),
+        "Repeated questions": str(score["repeated_questions"]),
+        "Turns": str(score["turns"]),
         "Rubric passed at first try": f"{score['first_try']}/{score['turns']}",
         "Invented facts caught": str(score["inventions"]),
         "Model faults": str(sum(score["faults"].values())),

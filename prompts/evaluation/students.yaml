@@ -69,3 +69,33 @@ students:
     REFLECT:
       - 気づきは三つ。本に助けられた経験が原点であること。相手に合わせて選ぶのが楽しいこと。子どもの反応から学んでいること。強みは傾聴、文章力、計画性。
       - 今後伸ばしたいのは、声の表現、科学の本の知識、保護者との会話。90日で絵本30冊の紹介ノートを作る。
+facts: # The words by which the key facts are found on the sheet. `|` separates spellings.
+  polite:
+    FUTURE: [水害]
+    MOTIVATION: [台風, 泥, 備え]
+    HISTORY: [水位, 防災マップ]
+    GAP: [数学, 現場]
+    VISION: [安心して眠れる]
+    REFLECT: [見学会]
+  terse:
+    FUTURE: [動物]
+    MOTIVATION: [猫, ミルク]
+    HISTORY: [体重, 品出し]
+    GAP: [化学, 学費]
+    VISION: [不調]
+    REFLECT: [観察, 資料]
+  chatty:
+    FUTURE: [銭湯]
+    MOTIVATION: [高1の冬|高校1年の冬, 編集]
+    HISTORY: [放送部, コンテスト]
+    GAP: [締め切り|締切, 機材]
+    VISION: [元気]
+    REFLECT: [愛嬌, 2本]
+  no-gaps:
+    FUTURE: [本]
+    MOTIVATION: [図書室, 感想, 居場所]
+    HISTORY: [紹介文, 読み聞かせ]
+    GAP: []
+    REFLECT: [傾聴, 30冊]
+never: # What was taken back, or did not happen.
+  chatty: [芸人, 高1の春, 入賞, 受賞, 予選を通過]

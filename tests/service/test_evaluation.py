@@ -1,9 +1,11 @@
 import json
+import re
 
 import pytest
 
 import prompts
-from app.evaluation.coaching import SPARE_TURNS, score_coach
+from app.evaluation.coaching import score_coach
+from app.evaluation.students import PLAYED_TURNS, SPARE_TURNS
 from app.telemetry.spans import to_spans
 from graphs.core.deps import Tracing
 from graphs.self_analysis.safety import in_distress
@@ -17,8 +19,12 @@ BUG = "ログアウトしてもセッションが残るバグを直してほし�
 PLAN = "バッチが遅れる原因を調査してから修正して"
 
 
-async def score(deps, students=1, steps=1):
-    return await score_coach(deps, students=students, steps=steps, progress=lambda _: None)
+async def score(deps, students=1, steps=1, **options):
+    return await score_coach(deps, students=students, steps=steps, progress=lambda _: None, **options)
+
+
+def student_says(answer, already_said=False):
+    return Says(json.dumps({"already_said": already_said, "answer": answer}))
 
 
 def lines(*rows):
@@ -33,13 +39,17 @@ def test_a_good_model_is_reported_and_nothing_is_stored(model, tmp_path):
     assert coach["total"] | {"seconds": 0} == {
         "steps": 1,
         "completed": 1,
+        "facts": 1,
+        "facts_reached": 1,
+        "false_values": 0,
+        "repeated_questions": 0,
         "turns": 1,
         "first_try": 1,
         "inventions": 0,
         "faults": {},
-        "calls": 1,
-        "input_tokens": 100,
-        "output_tokens": 10,
+        "calls": 2,
+        "input_tokens": 200,
+        "output_tokens": 20,
         "seconds": 0,
     }
     assert coach["cards"]["polite"]["FUTURE"]["chat"]["future"] == FUTURE["future"]
@@ -48,15 +58,16 @@ def test_a_good_model_is_reported_and_nothing_is_stored(model, tmp_path):
 
 
 async def test_a_repair_is_no_first_try_and_an_invention_is_counted(model, deps):
-    model.script(reply(future="あ" * 31), reply(**FUTURE | {"future": "水害に強い町を12個つくる"}), reply(**FUTURE))
+    model.script(reply(**FUTURE | {"future": "水害に強い町を12個つくる"}), reply(**FUTURE))
     total = (await score(deps))["total"]
-    assert [total[key] for key in ("completed", "turns", "first_try", "inventions", "calls")] == [1, 2, 1, 1, 3]
+    assert [total[key] for key in ("completed", "turns", "first_try", "inventions", "calls")] == [1, 1, 0, 1, 3]
 
 
 def test_faults_are_counted_in_the_table_and_the_answer_is_sent_again(model):
     model.script(Says("?"), Says("?"), *[Fails(500)] * 3, reply(**FUTURE))
     table = " ".join(ayumi("eval", "--students", 1, "--steps", 1).stdout.split())
-    assert "Steps completed 1/1 1/1 Rubric passed at first try 1/3 1/3" in table
+    assert "Steps completed 1/1 1/1 Facts on the sheet 1/1 1/1" in table
+    assert "Rubric passed at first try 1/3 1/3" in table
     assert "Model faults 2 2 bad_reply 1 1 failed 1 1" in table
 
 
@@ -77,6 +88,44 @@ async def test_the_student_without_gaps_has_no_vision_to_complete(model, deps):
     model.otherwise = lambda request: reply(gaps=[]) if denied(request) else reply()
     student = (await score(deps, students=None, steps=None))["students"]["no-gaps"]
     assert (student["completed"], student["steps"]) == (1, 5)
+
+
+def test_a_played_student_answers_what_is_asked_and_reads_the_sheet(model, tmp_path):
+    model.script(
+        student_says("自転車なおす仕事"),
+        reply("将来は何をしたいですか？", future="自転車を作る"),
+        student_says("自転車。大事なのは正確さと安全と自由", already_said=True),
+        reply(values=["正確さ", "安全", "自由"], beside={"say": "三つあるのですね。"}),
+        Says('{"wrong": [1, 99]}'),
+    )
+    result = ayumi("eval", "--played", "--students", 1, "--steps", 1, "--json", "--transcripts", tmp_path / "a/b")
+    total = json.loads(result.stdout)["coach"]["students"]["terse"]
+    counts = ("facts_reached", "facts", "false_values", "repeated_questions", "turns", "calls")
+    assert [total[count] for count in counts] == [2, 2, 1, 1, 2, 3]
+
+    hidden = "河川敷"
+    assert [hidden in model.prompt(index) for index in range(5)] == [True, False, True, False, True]
+    assert "先生：将来は何をしたいですか？" in model.prompt(2)
+    transcript = (tmp_path / "a/b/terse.txt").read_text(encoding="utf-8")
+    assert "生徒：自転車なおす仕事\n先生：将来は何をしたいですか？" in transcript
+    assert re.search("False values: 1\n- .+：自転車を作る", transcript)
+
+
+async def test_a_model_that_cannot_play_a_student_is_counted_and_ends(model, deps):
+    model.otherwise = lambda request: Says('{"answer": " "}')
+    total = (await score(deps, played=True))["total"]
+    assert (total["faults"], total["turns"], total["facts_reached"]) == ({"bad_reply": PLAYED_TURNS}, 0, 0)
+
+
+async def test_what_a_scripted_student_took_back_is_a_false_value_and_the_same_question_is_a_repeat(model, deps):
+    model.otherwise = lambda request: reply(future="芸人になる") if "芸人" in model.prompt() else reply()
+    chatty = (await score(deps, students=3))["students"]["chatty"]
+    assert (chatty["false_values"], chatty["facts_reached"], chatty["repeated_questions"]) == (1, 0, 1)
+
+
+def test_a_folder_that_cannot_be_made_is_named_before_the_model_is_called(model, write):
+    result = ayumi("eval", "--transcripts", write({"a.txt": ""}) / "below")
+    assert (result.returncode, "--transcripts" in result.stderr) == (2, True)
 
 
 async def test_the_counts_reach_the_spans(model, connect):
