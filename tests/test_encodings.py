@@ -130,6 +130,7 @@ def test_an_edit_keeps_each_line_end_and_each_of_two_codes(write, before, old, n
     [
         ("old パン屋を継ぐ".encode("euc_jp"), "euc_jp, which cannot hold '🥐'"),
         ("old パン屋を継ぐ".encode("cp932"), "cp932, which cannot hold '🥐'"),
+        (b"# -*- coding: shift_jis -*-\r\nold", "declares shift_jis"),
         ("old 適性検査".encode("euc_jp"), "in doubt"),
         ("old→→".encode("cp932"), "in doubt"),
         ("old パン屋を継ぐ".encode("euc_jp") + b"\x8f\xa2\xb7", "codes that an edit would change"),

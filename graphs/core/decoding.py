@@ -37,7 +37,7 @@ def decode(data: bytes, name: str, limit: int = MAX_FILE_BYTES) -> str:
     encoding = _encoding_of(data, _TO_READ)
     text = data.decode(encoding) if encoding else None
     if text is None or not _is_plain_text(text):
-        problem = "is not UTF-8 or Shift_JIS text, or its encoding is in doubt"
+        problem = "is not UTF-8 or Shift_JIS text, nor EUC-JP or UTF-16, or its encoding is in doubt"
         raise AyumiError("input_schema", f"{name} {problem}. Save it as plain text in UTF-8.")
     return with_newlines(text.removeprefix(BYTE_ORDER_MARK))
 

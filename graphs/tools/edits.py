@@ -13,6 +13,7 @@ async def edit_file(workspace: Workspace, path: str, old: str, new: str) -> str:
     file = TextFile.of(workspace, workspace.resolve(path))
     if not file.exists:
         raise AyumiError("not_found", f"{path} does not exist. Use write_file for a new file.")
+    old = old.replace("\r\n", "\n")
     count = file.text.count(old)
     if not old or count == 0:
         raise AyumiError("input_schema", f"`old` is not in {path}. Read the file, and copy the passage exactly.")

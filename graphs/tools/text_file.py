@@ -16,6 +16,10 @@ from graphs.core.errors import AyumiError
 from graphs.tools.workspace import Workspace
 
 _CHARACTER = re.compile(r"\r\n|.", re.DOTALL)
+_DECLARATION = re.compile(
+    rb"""(?i)(?:coding|charset)\s*[:=]\s*["']?(?!utf-?8)((?:shift|s|cp|ms|windows|euc|iso)[\w-]+)"""
+)
+_OPENING = 1024
 
 
 class Replacement(NamedTuple):
@@ -57,7 +61,12 @@ class TextFile:
         codes = self._codes()
         for start, end, new in sorted(replacements, reverse=True):
             codes[start:end] = self._encode_passage(new.replace("\r\n", "\n"), self.text[start:end], codes[start:end])
-        return self._mark + b"".join(codes)
+        data = self._mark + b"".join(codes)
+        declared = _DECLARATION.search(self.data[:_OPENING])
+        if declared and self.data.isascii() and not data.isascii():  # Its bytes cannot show what it is in.
+            problem = f"{self.path.name} declares {declared[1].decode()}, and this would be written in UTF-8."
+            raise AyumiError("input_schema", f"{problem} Keep to ASCII, or change the declaration first.")
+        return data
 
     @cached_property
     def _mark(self) -> bytes:
