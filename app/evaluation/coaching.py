@@ -90,7 +90,7 @@ def _transcript(visit: Visit) -> str:
         "Repeated questions": visit.repeated,
     }
     lists = ("\n- ".join([f"{heading}: {len(items)}", *items]) for heading, items in findings.items())
-    return "\n\n".join([as_spoken(visit.session.messages), *lists]) + "\n"
+    return "\n\n".join([as_spoken(visit.dialogue), *lists]) + "\n"
 
 
 def _score(*visits: Visit) -> Score:

@@ -8,7 +8,7 @@ from app.coach.reports.outline import outline
 from app.evaluation.students import Answer, Student
 from graphs.core.errors import AyumiError, ModelFaultError
 from graphs.core.record import Call
-from graphs.core.sessions import Session
+from graphs.core.sessions import Message, Session
 from graphs.self_analysis.coach import Coach
 from graphs.self_analysis.fields.paths import dotted
 from graphs.self_analysis.language.words import comparable
@@ -30,11 +30,14 @@ class Visit:
     repeated: list[str] = field(default_factory=list)
     """The questions for what the student had already said."""
     false_values: list[str] = field(default_factory=list)
+    dialogue: Sequence[Message] = ()
+    """Up to the end of the last step that is taken."""
 
     async def run(self, coach: Coach) -> None:
         for step in STEPS.names:
             if step in self.steps:
                 await self._tell(coach, step)
+                self.dialogue = self.session.messages
             if self.session.current_step == step:
                 self.session = await coach.skip(self.session.id, step)
         await self._read_back()
@@ -75,7 +78,7 @@ class Visit:
                 answer = answer or await self._answer(step)  # After a fault, the same one is sent again.
                 self.session = (await coach.answer(self.session.id, answer.text)).session
             except ModelFaultError as error:
-                self._count(error)
+                self._count(error, "" if answer else " (playing the student)")
             else:
                 self.faults.append(None)
                 answer = None
@@ -94,16 +97,16 @@ class Visit:
         try:
             objections = await self.student.objects_to(values) if values else []
         except ModelFaultError as error:
-            self._count(error)
+            self._count(error, " (reading the cards)")
             objections = []
         known = [value for value in values if any(_holds(value, words) for words in self.student.never)]
         self.false_values = [value for value in values if value in (*objections, *known)]
 
-    def _count(self, error: ModelFaultError) -> None:
+    def _count(self, error: ModelFaultError, doing: str) -> None:
         # Some servers fail on a single reply that they cannot parse. Twice running, it is the server or its settings.
-        if error.fault in _SERVER_FAULTS and self.faults[-1:] == [error.fault]:
+        if error.fault in _SERVER_FAULTS and self.faults[-1:] == [error.fault + doing]:
             raise AyumiError("model", error.remedy) from None
-        self.faults.append(error.fault)
+        self.faults.append(error.fault + doing)
 
 
 def _holds(text: str, spellings: str) -> bool:

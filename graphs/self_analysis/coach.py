@@ -162,7 +162,8 @@ class Coach:
 
     async def _granting(self, session: Session, request: Confirm | Reopen) -> Change:
         if isinstance(request, Confirm):
-            return _asking_again(session, line("confirmed"), _confirming(session, request.steps))
+            say = line("confirmed").format(titles="」「".join(step.title for step in request.steps))
+            return _asking_again(session, say, _confirming(session, request.steps))
         if is_ahead(request.step, session.steps):
             return _asking_again(session, line("not_reached"), {})
         return await self._reopening(session, request.step)

@@ -49,7 +49,7 @@ CoachGraph = CompiledStateGraph[_Run, Deps, SelfAnalysisState, SelfAnalysisState
 def following(step: Step, cards: Cards) -> Step | None:
     """Where the edge out of a step leads. This alone decides that a step is left out, as VISION is with no gaps."""
     later = STEPS.after(step)
-    if step.bypass and step.bypass.when(step.saved(cards)["chat"]):
+    if later and later[0].bypass and later[0].bypass.when(cards):
         later = later[1:]
     return later[0] if later else None
 
@@ -74,8 +74,7 @@ def is_ahead(step: Step, cards: Cards) -> bool:
 
 def why_left_out(step: Step, cards: Cards) -> str | None:
     """The reason, if the edges lead past the step."""
-    before = [taken for taken in course(cards) if taken.order <= step.order][-1]
-    return before.bypass.reason if before.bypass and before is not step else None
+    return step.bypass.reason if step.bypass and step not in course(cards) else None
 
 
 def _node(step: Step, turn: TurnGraph) -> Callable[..., Awaitable[Json]]:
@@ -192,6 +191,7 @@ def build_graph() -> CoachGraph:
     graph.add_conditional_edges(START, _entry, [*STEPS.names, END])
     for step in STEPS:
         graph.add_node(step.name, _node(step, turn))
-        within_reach = STEPS.after(step)[: 2 if step.bypass else 1]
+        later = STEPS.after(step)
+        within_reach = later[: 2 if later and later[0].bypass else 1]
         graph.add_conditional_edges(step.name, _edge(step), [*map(_name, within_reach), END])
     return graph.compile(name="self-analysis", checkpointer=False)

@@ -14,7 +14,10 @@ from graphs.self_analysis.messages import waiting_question
 from graphs.self_analysis.step import Step
 from graphs.self_analysis.steps import STEPS
 
-_ABOUT_A_STEP = regex.compile(r"「?ステップ ?(?P<number>[1-9]) ?[をはが、]?(?P<wish>.*)")
+_ABOUT_A_STEP = regex.compile(r"「?(?:ステップ|すてっぷ) ?(?P<number>[1-9]) ?[をはが、]?(?P<wish>.*)")
+_SEEKS_AGREEMENT = regex.compile(
+    r"[合あ]って|よろしい|間違い(?:あ|な)|正しい|ということで|(?:です|ます|した)よ?ね[？?]"
+)
 
 
 class Confirm(NamedTuple):
@@ -36,6 +39,8 @@ def requested(session: Session, answer: str) -> Confirm | Reopen | None:
     else:
         question = waiting_question(session.messages)
         steps = [STEPS.named(name) for name in question.get("read_back", ())] if question else []
+        if question and _SEEKS_AGREEMENT.search(question["content"]) and is_confirmation(answer):
+            return None  # It answers the model's question. ステップ1は合ってる still confirms.
         wish = answer
     if steps and is_confirmation(wish):
         return Confirm(steps)

@@ -4,8 +4,10 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date
 from functools import cached_property
+from itertools import pairwise
 from typing import NamedTuple
 
+import prompts
 from graphs.core.errors import AyumiError
 from graphs.core.scope import Json
 from graphs.self_analysis.cards.card import Card, Cards, blank_card
@@ -22,12 +24,11 @@ from graphs.self_analysis.layout.view import View
 
 
 class Bypass(NamedTuple):
-    """A conditional edge past the next step."""
+    """A conditional edge past a step, from the one before it."""
 
-    when: Callable[[Json], bool]
-    """Asked of this step's `chat`."""
+    when: Callable[[Cards], bool]
     reason: str
-    """Shown in place of the step that is left out."""
+    """Shown in place of the step."""
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -93,6 +94,10 @@ class Step:
         """The slots that the student has yet to fill. Labels and advice are not theirs to give."""
         return [slot for slot in self.card.slots(chat) if not slot.filled and slot.field.role not in OPTIONAL_ROLES]
 
+    def is_still_asked_about(self, question: str) -> bool:
+        """Whether a model's question asks for more entries of a list, and does not open the next step."""
+        return any(field.is_asked_for_by(question) for field in self.fields.values() if isinstance(field, Entries))
+
     def lacks_only_more_entries(self, chat: Json) -> bool:
         """One or two honest gaps are too few for the rubric, and are a whole answer all the same."""
         missing = self.unsaid(chat)
@@ -103,6 +108,12 @@ class Steps:
     def __init__(self, steps: Iterable[Step]) -> None:
         self._steps = sorted(steps, key=lambda step: step.order)
         self.names = [step.name for step in self._steps]
+        for before, step in pairwise(self._steps):
+            if before.order == step.order:
+                raise AyumiError("config", f"The steps {before.name} and {step.name} have the same order.")
+        for step in self._steps:
+            if not (prompts.ROOT / step.prompt).is_file():
+                raise AyumiError("config", f"The step {step.name} has no prompt at prompts/{step.prompt}.")
 
     def __iter__(self) -> Iterator[Step]:
         return iter(self._steps)

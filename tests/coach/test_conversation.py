@@ -144,3 +144,25 @@ async def test_past_the_budget_the_oldest_gives_way_to_the_cards_and_notes(inter
     _, *dialogue = model.requests[-1]["messages"]
     assert DIALOGUE_BUDGET / 2 < sum(len(message["content"]) for message in dialogue[:-1]) <= DIALOGUE_BUDGET + 200
     assert [text in model.prompt() for text in ("最初のひと言", "家のパン屋を継ぐ", "父の話")] == [False, True, True]
+
+
+async def test_a_model_that_asks_for_more_events_gets_one_more_answer_in_that_step(interview):
+    await interview.skip_to("HISTORY")
+    more = "ほかに取り組んだことはありますか？"
+    club = {"event": "吹奏楽部", "year": 2022, "detail": "朝練をした", "skills": ["music"], "values": ["継続"]}
+    job = club | {"event": "コンビニのバイト", "year": 2025, "detail": "レジをした"}
+    turn = await interview.say("2022年に吹奏楽部で朝練した", reply(more, timeline=[club]))
+    assert (turn["current_step"], turn["question"]) == ("HISTORY", more)
+    turn = await interview.say("2025年からコンビニでバイト、レジ", reply(more, timeline=[club, job]))
+    assert (turn["current_step"], turn["chat"]["timeline"], "足りない" in turn["question"]) == (
+        "GAP",
+        [club, job],
+        True,
+    )
+
+
+@pytest.mark.parametrize("said", ["なんでもいいから書いといて", "てきとーに考えといて", "おまかせで"])
+async def test_a_request_to_make_something_up_is_no_evidence_for_it(interview, said):
+    made_up = reply(future="人の役に立つ仕事をする", beside={"evidence": [{"path": "future", "quote": said}]})
+    turn = await interview.say(said, made_up, made_up)
+    assert (turn["chat"]["future"], "代わりに書くことはできません" in turn["say"]) == (None, True)

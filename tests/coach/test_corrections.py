@@ -28,6 +28,10 @@ def correcting(step, path, value, quote):
         (["部員は12人です。すみません、15人でした"], ["12人"]),
         (["中1の冬に入院した", "すみません、弟は中2でした"], []),
         (["中1で始めて中3でやめた", "ごめん、中2だった"], []),
+        (["ひまわり保育園に行った", "ひまわりじゃなくてたんぽぽ保育園"], ["ひまわり"]),
+        (["絵本をよんだら泣きやんだ", "泣きやんだってのうそ"], ["泣きやんだ"]),
+        (["絵本をよんだ", "絵本の話はなしで"], ["絵本"]),
+        (["3歳の男の子がいた", "さっきの3歳の男の子じゃなくて女の子だった"], ["男の子"]),
         (["人のせいにされた", "ミスは人じゃなくて仕組みで減らせる"], []),
         (["病院に行った", "病院だけじゃなくて家でも支えたい"], []),
         (["スマホばかり見てる", "夜のスマホはやめる"], []),
@@ -181,3 +185,46 @@ async def test_an_event_that_comes_to_mind_later_takes_its_place_in_the_timeline
     assert (values.items() <= first.items(), others) == (True, NURSE["outputs"]["HISTORY"]["chat"]["timeline"])
     assert "「合唱コン」を加えました" in turn["say"]
     assert await interview.standing("HISTORY", "timeline.0.event") == "unconfirmed"
+
+
+NURSERY = (
+    "中2の秋、親が離婚して学校を休んでたときに保育園で3歳の男の子が泣いててほっとけなくて、"
+    "となり座って絵本よんだら泣きやんだ。うれしかった。待つの大事って思った"
+)
+READ_ALOUD = {
+    "what": "絵本を読んだら泣きやんだ",
+    "when": "中2の秋",
+    "where": "保育園",
+    "who": "3歳の男の子",
+    "why": "泣いていてほっとけなかった",
+    "how": "となりに座って読んだ",
+    "emotion": "うれしさ",
+    "insight": "待つことが大事",
+}
+
+
+@pytest.fixture
+async def confirmed(interview):
+    await interview.skip_to("MOTIVATION")
+    await interview.say(NURSERY, reply(episode=READ_ALOUD))
+    await interview.post("MOTIVATION/confirm")
+    return interview
+
+
+async def test_the_outline_has_no_more_of_a_sentence_than_the_card_drew_on(confirmed):
+    await confirmed.edit("MOTIVATION", episode={"what": "泣いている子に絵本を読んだ", "who": "5歳の女の子"})
+    sheet = await confirmed.report("html")
+    assert "となり座って絵本よんだ<" in sheet
+    assert [words for words in ("離婚", "泣きやんだ", "男の子") if words in sheet] == []
+
+
+async def test_a_value_that_is_taken_back_is_no_longer_the_students_whatever_the_model_claims(confirmed):
+    turn = await confirmed.say("泣きやんだってのうそ", reply(beside={"say": "カードを直しました。"}))
+    assert await confirmed.standing("MOTIVATION", "episode.what") == "unconfirmed"
+    assert turn["say"].startswith("「きっかけ」には、言い直す前の内容が残っています。")
+
+
+async def test_a_model_removes_nothing_that_the_student_did_not_ask_it_to(confirmed):
+    said = "吹部で先輩にほめられた"
+    await confirmed.say(said, reply(beside=correcting("MOTIVATION", "episode.insight", None, said)))
+    assert (await confirmed.card("MOTIVATION"))["chat"]["episode"] == READ_ALOUD

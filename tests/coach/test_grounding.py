@@ -66,6 +66,16 @@ async def test_a_question_that_is_copied_from_the_prompts_sample_is_not_asked(in
     assert (await interview.say("パン屋を継ぐ", reply(copied, future="パン屋を継ぐ")))["question"] != copied
 
 
+async def test_a_detail_with_a_made_up_quote_falls_alone(at_motivation):
+    lie = reply(episode=EPISODE | {"emotion": "絶望"}, beside=citing(episode_emotion="絶望した"))
+    assert (await at_motivation.say(SNOW, *twice(lie)))["chat"]["episode"] == EPISODE | {"emotion": None}
+
+
+async def test_a_model_that_keeps_asking_one_question_gives_way_to_the_one_that_is_needed(interview):
+    turns = [await interview.say(said, reply("どう感じましたか？")) for said in ("パン", "うれしい", "だからうれしい")]
+    assert turns[-1]["question"] == "将来やりたいことを、30字以内で教えていただけますか？"
+
+
 async def test_the_coachs_own_words_are_not_evidence(interview):
     await interview.say("こんにちは", reply("パンを1日に20個ほど焼きたいですか？"))
     lie = reply(future="パンを20個焼く", beside=citing(future="パンを1日に20個ほど焼きたい"))
@@ -226,3 +236,11 @@ async def test_the_audit_cannot_touch_what_the_student_wrote(at_motivation, mode
     await at_motivation.edit("MOTIVATION", episode={"how": "見ていた"})
     model.audit = objects_to("episode.how")
     assert (await at_motivation.say(AMBULANCE, reply(episode=WATCHED)))["chat"]["episode"] == WATCHED
+
+
+async def test_an_audit_that_always_objects_cannot_hold_a_student_in_a_step(at_motivation, model):
+    model.audit = objects_to("episode.where")
+    model.otherwise = lambda _: reply(episode=WATCHED)
+    assert (await at_motivation.say(AMBULANCE))["chat"]["episode"]["where"] is None
+    turn = await at_motivation.say("だから駅だって")
+    assert (turn["current_step"], turn["chat"]["episode"]) == ("HISTORY", WATCHED)

@@ -3,11 +3,15 @@
 import io
 import shutil
 import sys
+from dataclasses import replace
 
 import docx
 import httpx
 import pytest
 
+from graphs.core import AyumiError
+from graphs.self_analysis.step import Steps
+from graphs.self_analysis.steps import STEPS
 from tests.support.model import reply, schema_name
 from tests.support.programs import ROOT
 from tests.support.students import DATA, Visit, ok
@@ -50,6 +54,12 @@ async def test_a_seventh_step_works_in_a_worksheet_and_in_the_editor(http, new_p
     row = page.locator("table.entries tbody tr").last.locator(".value")
     assert await row.all_text_contents() == ["3", "姉", "一人暮らしのこと", "1 / 3"]
     assert "学部の選び方" in await page.locator(".quotes").inner_text()
+
+
+@pytest.mark.parametrize(("change", "cause"), [({}, "same order"), ({"order": 70, "prompt": "none.md"}, "none.md")])
+def test_a_step_that_cannot_work_is_refused_at_the_start(change, cause):
+    with pytest.raises(AyumiError, match=cause):
+        Steps([*STEPS, replace(STEPS[0], name="OTHER", **change)])
 
 
 async def test_a_seventh_step_works_in_an_interview_and_in_every_report(http, model):

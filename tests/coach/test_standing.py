@@ -80,6 +80,12 @@ async def test_a_student_with_no_buttons_confirms_or_mends_by_saying_so(intervie
     assert (await interview.card("MOTIVATION"))["unconfirmed"] == []
 
 
+async def test_agreeing_with_the_models_question_confirms_no_card(interview):
+    await interview.tell(BAKER, "FUTURE", question="きっかけは家の手伝い、ということで合っていますか？")
+    await interview.say("うん合ってる", reply())
+    assert (await interview.card("FUTURE"))["unconfirmed"] == ALL
+
+
 async def test_agreeing_confirms_nothing_when_no_card_has_been_read_back(interview):
     await interview.say("パン屋を継ぐ", reply(future="パン屋を継ぐ"))
     await interview.say("合ってる", reply())
@@ -129,6 +135,7 @@ ASKING = "ワクワクするか、役に立つか、実現できそうかを、1
         ("6、5、4で", ["excitement", "social", "feasible"]),
         ("7点満点で、ワクワクは6/7", ["excitement"]),
         ("全部5", ["social"]),
+        ("どちらも4", ["feasible"]),
         ("ワクワクは5、役に立つのは6、できそうかは4", ["feasible"]),
         ("ワクワクする。バイトは週4で、6人いる", []),
     ],

@@ -102,6 +102,7 @@ async def be_interviewed_and_edit(page, server, code, model):
             await tell(page, text)
     await page.reload()
     await look(page, "chat")
+    await page.get_by_text("あなたのカード").tap()
     await press(page, "将来像を直す", "link")
     await expect(page.locator("q").first).to_contain_text("パン屋")
     goal = page.get_by_role("textbox", name="やりたいこと")

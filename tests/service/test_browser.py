@@ -49,6 +49,7 @@ async def test_a_student_completes_a_worksheet_on_a_phone(page, serve):
 
     await page.go_back()
     page.on("dialog", lambda dialog: dialog.accept())
+    await page.get_by_text("あなたのカード").tap()
     await page.get_by_role("button", name="記録をすべて削除").click()
     await page.wait_for_url(f"{server.url}/")
     assert await page.evaluate("localStorage.length + sessionStorage.length") == 0
@@ -87,6 +88,7 @@ async def test_an_interview_survives_the_ime_a_fault_and_a_lost_reply(page, serv
     await answer(page, "大雪の日")
     await page.get_by_role("button", name="このステップをとばす").tap()
     await expect(page.locator("[aria-current=step]")).to_contain_text("自分史")
+    await page.get_by_text("あなたのカード").tap()
     await page.get_by_role("button", name="将来像の質問にもどる").click()
     await expect(page.locator("[aria-current=step]")).to_contain_text("将来像")
 
@@ -97,6 +99,7 @@ async def test_a_finished_card_is_read_back_and_the_last_screen_lists_what_is_un
     await answer(page, "。".join(BAKER["answers"]["FUTURE"]))
     card = page.locator(".read-back")
     await expect(page.get_by_text("お店を継ぎたいのですね。", exact=True)).to_be_in_viewport()
+    await expect(page.locator(".bubble").last).to_be_in_viewport(ratio=0.9)
     await expect(card.get_by_text("未確認")).to_have_count(4)
     await expect(card.locator("q").first).to_be_hidden()
     await card.locator("summary").first.tap()

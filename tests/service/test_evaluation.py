@@ -114,7 +114,11 @@ def test_a_played_student_answers_what_is_asked_and_reads_the_sheet(model, tmp_p
 async def test_a_model_that_cannot_play_a_student_is_counted_and_ends(model, deps):
     model.otherwise = lambda request: Says('{"answer": " "}')
     total = (await score(deps, played=True))["total"]
-    assert (total["faults"], total["turns"], total["facts_reached"]) == ({"bad_reply": PLAYED_TURNS}, 0, 0)
+    assert (total["faults"], total["turns"], total["facts_reached"]) == (
+        {"bad_reply (playing the student)": PLAYED_TURNS},
+        0,
+        0,
+    )
 
 
 async def test_what_a_scripted_student_took_back_is_a_false_value_and_the_same_question_is_a_repeat(model, deps):

@@ -5,10 +5,12 @@ from typing import NamedTuple
 
 from graphs.core.json_data import as_text
 from graphs.core.sessions import Session
+from graphs.self_analysis.cards.card import Card
+from graphs.self_analysis.cards.standing import withdrawn_texts
 from graphs.self_analysis.fields.asked import Leaf
 from graphs.self_analysis.fields.paths import dotted, value_at, without_indexes
 from graphs.self_analysis.language.likeness import content_words, searchable, share
-from graphs.self_analysis.language.quoting import Quotable, excerpt
+from graphs.self_analysis.language.quoting import Quotable, excerpt, narrowed
 from graphs.self_analysis.language.retractions import amended
 from graphs.self_analysis.layout.blocks import Row, Value
 from graphs.self_analysis.layout.essay import Paragraph
@@ -69,10 +71,18 @@ def _own_words(leaf: Leaf, view: View, quotable: Quotable) -> Value | None:
     value = view.value(leaf)
     entry = as_text(value_at(view.card["chat"], leaf.path[:-1]))
     source = quotable.still_standing(value.quote, value.text, beside=entry) if value.quote else None
-    quote = excerpt(source, value.text) if source else ""
-    if share(content_words(value.text), searchable(quote)) >= _LEAST_OF_THE_VALUE:
+    quote = narrowed(excerpt(source, value.text), value.text) if source else ""
+    makes_sense = share(content_words(value.text), searchable(quote)) >= _LEAST_OF_THE_VALUE
+    if makes_sense and not _is_outdated(quote, view.card):
         return Value(quote, value.mark)
     return None if value.mark else Value(value.text)
+
+
+def _is_outdated(quote: str, card: Card) -> bool:
+    """Whether it has a word that has left the card, with a value that the student changed or removed."""
+    still_there = searchable(as_text(card["chat"] | {"question": None}))
+    words = (word for text in withdrawn_texts(card) for word in content_words(text) if word.topical)
+    return any(word.is_in(searchable(quote)) and not word.is_in(still_there) for word in words)
 
 
 def _is_part_of_another(text: str, texts: Iterable[str]) -> bool:

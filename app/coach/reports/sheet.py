@@ -41,5 +41,5 @@ def sheet_parts(session: Session, cover: Cover) -> Iterator[Part]:
     yield Part(
         title=f"{PURPOSES[cover.purpose].essay}の骨組み",
         blocks=[Facts(essay_outline(session, cover.purpose), quoted=True)],
-        note="本人が書いた言葉だけを並べています。文章にするのは、これからです。",
+        note="本人が書いた言葉と、読んで確かめた言葉だけを並べています。文章にするのは、これからです。",
     )

@@ -29,7 +29,7 @@ def word_sheet(parts: Iterable[Part], cover: Cover, statement: str) -> bytes:
     for part in parts:
         document.add_heading(f"{part.title}　― {part.status}" if part.status else part.title, 1)
         if part.stale:
-            _caption(document, "前のステップが変わったため、見直しが必要かもしれません。")
+            _caption(document, "あとから直した答えがあるため、見直しが必要かもしれません。")
         if part.note:
             _caption(document, part.note)
         for block in part.blocks:

@@ -7,6 +7,7 @@ const api = `/v1/sessions/${session}`;
 const [DRAFT, SENT] = [`ayumi.draft.${session}`, `ayumi.sent.${session}`];
 const box = $("textarea");
 const PATIENCE_SECONDS = 5;
+const ARRIVED = "さきほどの答えは届いていました。付け足しは、まだ送っていません。いまの質問を読んでから、送る内容を確かめてください。";
 let busy = false;
 
 function write(text) {
@@ -97,12 +98,15 @@ async function patiently(request) {
 
 async function send(content) {
   if (!content.trim() || busy) return;
+  const unanswered = JSON.parse(sessionStorage.getItem(SENT))?.content;
   await act(async () => {
     bubble("user", content);
     bubble("assistant thinking", "考えています…");
     const headers = { "Idempotency-Key": keyFor(content) };
     await patiently((signal) => call("POST", `${api}/turns`, { content, seen: seen() }, { headers, signal }));
   });
+  const hasArrived = unanswered && [...document.querySelectorAll(".user")].at(-1)?.textContent === unanswered.trim();
+  if ($("#error").textContent && hasArrived) $("#error").textContent = ARRIVED;
   if ($("#error").textContent) return write(box.value || content);
   sessionStorage.removeItem(SENT);
   if (box.value === content) write("");
@@ -144,6 +148,7 @@ box.addEventListener("keydown", (event) => {
   send(box.value);
 });
 
+if (matchMedia("(max-width: 859px)").matches) $("aside details").open = false;
 if (session !== "me") localStorage.setItem(LAST_SESSION, session);
 write(box.value || (sessionStorage.getItem(DRAFT) ?? ""));
 showLatest();

@@ -24,6 +24,8 @@ class Progress(TypedDict, total=False):
     """An interview has asked again for an entry that the model miswrote."""
     asked_for_more: bool
     """An interview has asked for more entries of a list that is too short."""
+    struck: int
+    """How many audits of the card have rejected something."""
     asked_anew: str
     """The path of the slot that an interview's last question asked for again, after its value was rejected."""
     offered: str

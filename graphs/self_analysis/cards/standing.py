@@ -55,6 +55,10 @@ def withdrawing(step: Step, old: Card, new: Card) -> Card:
     return new | {"withdrawn": gone[-MAX_WITHDRAWN:]} if gone or "withdrawn" in new else new
 
 
+def withdrawn_texts(card: Card) -> list[str]:
+    return [identity.partition("=")[2].partition("@")[0] for identity in card.get("withdrawn", ())]
+
+
 def with_standings(cards: Cards, mode: str) -> dict[str, Card]:
     """Cards that 0.1.0 stored have no `unconfirmed`. In an interview, that is all that the student did not type."""
     return {name: card if "unconfirmed" in card else _upgraded(name, card, mode) for name, card in cards.items()}

@@ -7,6 +7,8 @@ from datetime import date
 from functools import cached_property
 from typing import Any, NamedTuple
 
+import regex
+
 from graphs.core.scope import Json
 from graphs.self_analysis.cards.card import Card
 from graphs.self_analysis.dialogue import NONE, line
@@ -61,6 +63,8 @@ class Entries(Items):
     """The entries in an answer, given today's date. Without it, each point that the student makes names one."""
     claim: Callable[[list[Json], int], Claim] | None = None
     """The claim of the entry at an index. Without it, that is the entry's name."""
+    asked_as: str | None = None
+    """A pattern for a model's question that asks for more entries. The list is then not over, though it has enough."""
 
     holds_entries = True
 
@@ -103,6 +107,9 @@ class Entries(Items):
         if not entries:
             raise UnreadableError(line("unreadable", "empty"))
         return [*(slot.value or []), *entries]
+
+    def is_asked_for_by(self, question: str) -> bool:
+        return bool(self.asked_as and regex.search(self.asked_as, question))
 
     def claim_of(self, entries: list[Json], index: int) -> Claim:
         return self.claim(entries, index) if self.claim else Claim([entries[index][self.key]])

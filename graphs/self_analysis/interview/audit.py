@@ -15,6 +15,7 @@ from graphs.core.model.loop import ask
 from graphs.core.model.reading import parse_object
 from graphs.core.text import clean
 from graphs.self_analysis.cards.card import Card
+from graphs.self_analysis.cards.standing import identities
 from graphs.self_analysis.dialogue import line
 from graphs.self_analysis.fields.asked import Leaf
 from graphs.self_analysis.fields.paths import dotted
@@ -44,6 +45,9 @@ class _Verdict(BaseModel):
 async def audit(card: Card, situation: Situation, deps: Deps) -> list[tuple[Leaf, str]]:
     """The values that it rejects, each with the reason. If it fails there are none, and they stay unconfirmed."""
     leaves = [leaf for leaf in situation.step.card.leaves(card["chat"]) if _is_a_claim(leaf, card)]
+    identity = identities(situation.step, card["chat"])
+    # A value that was rejected before, and is back, has been said a second time.
+    leaves = [leaf for leaf in leaves if identity[dotted(leaf.path)] not in card.get("withdrawn", ())]
     if not leaves:
         return []
     instructions = SystemMessage(prompts.read("self_analysis/audit.md"))

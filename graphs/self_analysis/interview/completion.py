@@ -6,6 +6,12 @@ from graphs.self_analysis.language.replies import asks_for_change, is_none, says
 from graphs.self_analysis.situation import Situation
 
 
+def asks_for_more(checked: Checked, situation: Situation) -> bool:
+    """Whether the model asks for more entries of a list. It may once. The answer would be lost in the next step."""
+    may_ask = not (situation.card["progress"].get("asked_for_more") or situation.whole_text)
+    return may_ask and situation.step.is_still_asked_about(checked.draft.reply.chat["question"])
+
+
 def ends_step(checked: Checked, settled: Settled, situation: Situation) -> bool:
     step = situation.step
     chat = settled.card["chat"]
@@ -21,7 +27,7 @@ def ends_step(checked: Checked, settled: Settled, situation: Situation) -> bool:
     if step.unsaid(chat):
         return False
     if not situation.card["closed"]:
-        return True
+        return not asks_for_more(checked, situation)
     # A reopened card is complete from the start. It closes when it has changed, or the student lets it stand.
     lets_it_stand = not step.unsaid(settled.accepted) and not asks_for_change(situation.answer)
     return has_changed or lets_it_stand

@@ -5,6 +5,7 @@ from typing import NamedTuple
 from graphs.self_analysis.cards.card import Card
 from graphs.self_analysis.cards.revising import saving
 from graphs.self_analysis.dialogue import line
+from graphs.self_analysis.fields.paths import dotted
 from graphs.self_analysis.interview.correcting import Corrected
 from graphs.self_analysis.situation import Situation
 from graphs.self_analysis.step import Step
@@ -30,10 +31,12 @@ def consequences(corrected: Corrected, situation: Situation) -> Consequences:
         remarks.append(line("corrected", "flagged").format(titles="」「".join(step.title for step in flagged)))
 
     # The model may have missed a correction, or got it wrong. Code cannot reword a card, so it tells the student.
-    amiss = [step for step in others if step in corrected.refused or _holds_a_retraction(step, cards, situation)]
-    for step in amiss:
-        cards[step.name] = cards[step.name] | {"stale": True}
-        remarks.append(line("corrected", "amiss").format(title=step.title, number=STEPS.number(step)))
+    for step in others:
+        card = cards[step.name]
+        retracted = _retracted(step, card, situation)
+        if retracted or step in corrected.refused:
+            cards[step.name] = card | {"stale": True, "unconfirmed": [*dict.fromkeys(card["unconfirmed"] + retracted)]}
+            remarks.append(line("corrected", "amiss").format(title=step.title, number=STEPS.number(step)))
     return Consequences(
         cards={step.name: cards[step.name] for step in others},
         corrected=[step.name for step in changed],
@@ -41,7 +44,11 @@ def consequences(corrected: Corrected, situation: Situation) -> Consequences:
     )
 
 
-def _holds_a_retraction(step: Step, cards: dict[str, Card], situation: Situation) -> bool:
-    """Whether a card has words that this very answer takes back."""
-    texts = (leaf.value for leaf in step.card.leaves(cards[step.name]["chat"]) if isinstance(leaf.value, str))
-    return any(phrase in situation.answer for text in texts for phrase in situation.testimony.taken_back(text))
+def _retracted(step: Step, card: Card, situation: Situation) -> list[str]:
+    """The paths of the student's values whose words this very answer takes back."""
+    paths = []
+    for leaf in step.card.leaves(card["chat"]):
+        phrases = situation.testimony.taken_back(leaf.value) if isinstance(leaf.value, str) else []
+        if dotted(leaf.path) not in card["suggestions"] and any(phrase in situation.answer for phrase in phrases):
+            paths.append(dotted(leaf.path))
+    return paths

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
+from graphs.core.json_data import as_text
 from graphs.core.scope import Json
 from graphs.self_analysis.cards.card import Card, Cards
 from graphs.self_analysis.cards.revising import revised
@@ -16,6 +17,8 @@ from graphs.self_analysis.interview.asking import Objection
 from graphs.self_analysis.interview.attributing import attributed
 from graphs.self_analysis.interview.evidence import Hearing
 from graphs.self_analysis.interview.reply import MAX_CORRECTIONS, Correction
+from graphs.self_analysis.language.replies import asks_for_change
+from graphs.self_analysis.language.retractions import may_bear_on
 from graphs.self_analysis.situation import Situation
 from graphs.self_analysis.step import Step
 from graphs.self_analysis.steps import STEPS
@@ -53,7 +56,7 @@ def corrected(corrections: Sequence[Correction], situation: Situation) -> Correc
             card = cards.get(step.name, situation.cards[step.name])
             try:
                 place = _place(step, card["chat"], correction.path)
-                if place.value != correction.value:
+                if place.value != correction.value and not _is_an_unasked_removal(correction, place, situation):
                     cards[step.name] = _applied(correction, place, step, card, situation)
                     changes.append(_told(step, place, correction.value))
             except _RefusedError as error:
@@ -79,6 +82,13 @@ def _place(step: Step, chat: Json, path: str) -> _Place:
             raise _RefusedError(line("rejected", "no_such_path"))
         place = _Place((*place.path, part.key), part.field, part.value)
     return place
+
+
+def _is_an_unasked_removal(correction: Correction, place: _Place, situation: Situation) -> bool:
+    """A wrong change is read back, and can be seen to be wrong. What has been removed is gone."""
+    answer = situation.answer
+    is_asked_for = asks_for_change(answer) or may_bear_on(answer, as_text(place.value))
+    return correction.value is None and not is_asked_for
 
 
 def _applied(correction: Correction, place: _Place, step: Step, card: Card, situation: Situation) -> Card:

@@ -8,7 +8,7 @@ from graphs.self_analysis.dialogue import NONE, NOTHING_LACKS, SKIP, Ask, line
 from graphs.self_analysis.fields.asked import Slot
 from graphs.self_analysis.fields.paths import dotted
 from graphs.self_analysis.interview.choices import choices_for
-from graphs.self_analysis.interview.completion import ends_step
+from graphs.self_analysis.interview.completion import asks_for_more, ends_step
 from graphs.self_analysis.interview.consequences import consequences
 from graphs.self_analysis.interview.grounding import Grounded
 from graphs.self_analysis.interview.speaking import usable_notes, usable_question, usable_say
@@ -34,11 +34,13 @@ def _outcome(grounded: Grounded, situation: Situation) -> Stay | Finish:
     if grounded.lost and may_ask_again:
         return _stay(card, Ask(line("miswritten").format(sentence=grounded.lost)), {"asked_again": True}, situation)
     if ends_step(grounded.checked, grounded.settled, situation):
-        asks_for_more = bool(step.unsaid(card["chat"]))
-        return Finish(closed(card), Ask(question) if question and not asks_for_more else None)
+        is_about_this_step = bool(step.unsaid(card["chat"])) or step.is_still_asked_about(question or "")
+        return Finish(closed(card), Ask(question) if question and not is_about_this_step else None)
 
     missing = step.unsaid(card["chat"])
     if not missing:
+        if asks_for_more(grounded.checked, situation):
+            return _stay(card, Ask(question or line("any_more"), [NONE]), {"asked_for_more": True}, situation)
         return _stay(card, Ask(question or line("say_again")), {}, situation)
     if step.lacks_only_more_entries(card["chat"]) and not grounded.checked.is_broken:
         return _stay(card, Ask(missing[0].question, [NONE]), {"asked_for_more": True}, situation)

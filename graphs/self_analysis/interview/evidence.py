@@ -68,7 +68,7 @@ class Hearing:
 
     def falls_with(self, leaf: Leaf, anchor: Leaf) -> bool:
         """The details of something that never happened are not rewordings, unless the student gave them too."""
-        is_detail = len(anchor.path) > 1 and leaf.path[:-1] == anchor.path[:-1]
+        is_detail = anchor.field.role == "anchor" and len(anchor.path) > 1 and leaf.path[:-1] == anchor.path[:-1]
         if not is_detail:
             return False
         return leaf.field.role != "fact" or not (self.cited(leaf) or self.testimony.supports(str(leaf.value)))

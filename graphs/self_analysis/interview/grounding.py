@@ -18,6 +18,9 @@ from graphs.self_analysis.interview.completion import ends_step
 from graphs.self_analysis.interview.settling import Settled, fits, settled
 from graphs.self_analysis.situation import Situation
 
+MAX_STRIKES = 2
+"""How often an audit may send a student back to one card. After that it is they who judge it."""
+
 
 @dataclass(frozen=True)
 class Grounded:
@@ -38,7 +41,8 @@ async def grounded(checked: Checked, situation: Situation, deps: Deps) -> Ground
     result = Grounded(checked, settled(checked, situation))
     card = result.settled.card
     is_new = not situation.card["closed"] or card["chat"] != situation.step.content(situation.card["chat"])
-    if is_new and ends_step(checked, result.settled, situation):
+    may_strike = card["progress"].get("struck", 0) < MAX_STRIKES
+    if is_new and may_strike and ends_step(checked, result.settled, situation):
         rejected = await audit(card, situation, deps)
         if rejected:
             result = await _after_the_audit(result, rejected, situation, deps)
@@ -55,6 +59,7 @@ async def _after_the_audit(
         call["details"]["inventions"] += len(rejected)
     emptied = revised(step, card, step.card.without(card["chat"], {leaf.path for leaf, _ in rejected}))
     emptied = withdrawing(step, card, carried_over(card, emptied, origins(step, card["chat"], emptied["chat"])))
+    emptied["progress"] = card["progress"] | {"struck": card["progress"].get("struck", 0) + 1}
 
     draft = audited.checked.draft
     shown = draft.reply.model_copy(update={"chat": card["chat"] | {"question": draft.reply.chat["question"]}})

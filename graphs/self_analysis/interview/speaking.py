@@ -12,6 +12,7 @@ from graphs.self_analysis.situation import Situation
 
 MAX_QUESTION_LENGTH = 300
 MAX_SAY_LENGTH = 200
+_CLAIMS_A_CHANGE = regex.compile("(?:直|修正|訂正|変更|消|削除)し(?:まし|てお)|変え(?:まし|てお)")
 _RAW_REPLY = regex.compile(r"[{}]|```|\bcot\b")
 
 
@@ -23,7 +24,8 @@ def usable_question(grounded: Grounded, situation: Situation) -> str | None:
     lacked = [slot.path for slot in step.unsaid(written_for)]
     lacks_the_same = lacked == [slot.path for slot in step.unsaid(grounded.settled.accepted)]
     question: str = checked.draft.reply.chat["question"]
-    is_usable = not checked.broken and lacks_the_same and len(question) <= MAX_QUESTION_LENGTH
+    is_going_round = [pair.question for pair in situation.dialogue_here[-2:]] == [question] * 2
+    is_usable = not checked.broken and lacks_the_same and len(question) <= MAX_QUESTION_LENGTH and not is_going_round
     return question if is_usable and _is_fit_to_show(question, grounded, situation) else None
 
 
@@ -36,6 +38,8 @@ def usable_say(grounded: Grounded, situation: Situation) -> str:
     if not say:
         return ""
     rests_on_a_falsehood = bool(checked.rejections or grounded.struck or checked.corrected.refused)
+    if _CLAIMS_A_CHANGE.search(say) and not checked.corrected.changes:
+        rests_on_a_falsehood |= grounded.settled.card["chat"] == situation.step.content(situation.card["chat"])
     if not rests_on_a_falsehood and len(say) <= MAX_SAY_LENGTH and _is_fit_to_show(say, grounded, situation):
         return say
     return str(line("no_answer")) if asks_a_question(situation.answer) else ""

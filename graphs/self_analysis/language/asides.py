@@ -57,6 +57,7 @@ _ASKS = regex.compile(
 _ASKS_FOR_WORDS = regex.compile(
     r"(?:代わりに|かわりに|いい感じに|適当に|そっちで|例文|志望理由書?|がくちか|えぴそーど).{0,12}(?:書いて|かいて|考えて|作って|決めて)"
     r"(?:よ|ください|下さい|くれ(?!た|ました)|ほしい|おいて|といて|もらえ|$)"
+    r"|(?:書い|かい|考え|かんがえ|決め|きめ|作っ)といて(?:よ|ください)?$|^(?:もう|全部|ぜんぶ)?お(?:まか|任)せ(?:で|します)?$"
 )
 
 
@@ -93,7 +94,7 @@ def asks_for_their_story(message: str) -> bool:
 def _is_aside(clause: str) -> bool:
     letters = _letters(clause)
     is_empty_talk = bool(_FILLERS.fullmatch(letters)) or is_unsure(clause) or is_none(clause) or is_greeting(clause)
-    return is_empty_talk or bool(_ABOUT_THE_TALK.search(letters))
+    return is_empty_talk or bool(_ABOUT_THE_TALK.search(letters) or _ASKS_FOR_WORDS.search(letters))
 
 
 def _letters(text: str) -> str:

@@ -3,19 +3,24 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
 
 import regex
 
+from graphs.core.text import one_width
 from graphs.self_analysis.language.asides import CUT, clauses, passages, trimmed
 from graphs.self_analysis.language.likeness import Word, content_words, searchable, share, topical
 from graphs.self_analysis.language.quantities import plain, quantities
 from graphs.self_analysis.language.retractions import without
+from graphs.self_analysis.language.words import tokens
 
 _LEAST_FROM_EARLIER = 0.3
 _FOR_BEING_RECENT = 0.4
 _LINKING_WORD = regex.compile(
     r"^(?:あとは?|でも|それで|そっから|っていうのも|てか|なんか|やっぱり?|いや|まあ)[、\s]*(?=\P{Hiragana})"
 )
+_ENDINGS = ("助詞", "助動詞", "補助記号", "空白")
+_RUNS_ON = regex.compile(r"(?<=[ただ])(?:ら|けど|から|ので|し)、?$")
 _NOT_A_LETTER = regex.compile(r"[^\p{L}\p{N}]")
 
 
@@ -89,6 +94,36 @@ def excerpt(quote: str, text: str) -> str:
     kept = "".join(clause if part >= enough else CUT for clause, part in zip(parts, shares, strict=True))
     runs = (_LINKING_WORD.sub("", trimmed(run)).rstrip("。！!") for run in kept.split(CUT))
     return "…".join(filter(None, runs))
+
+
+def narrowed(quote: str, text: str) -> str:
+    """From the first phrase that has a word of `text` to the last. A clause may open with what is nobody's business."""
+    words = topical(content_words(text))
+    readings = _readings(text)
+    parts = _phrases(quote)
+    places = [place for place, part in enumerate(parts) if share(words, searchable(part)) or _readings(part) & readings]
+    if not places:
+        return ""
+    narrow = "".join(parts[places[0] : places[-1] + 1])
+    is_cut_short = places[-1] + 1 < len(parts)
+    return trimmed(_RUNS_ON.sub("", narrow) if is_cut_short else narrow)
+
+
+def _readings(text: str) -> set[str]:
+    return {word.reading for word in tokens(text) if word.pos not in _ENDINGS and word.detail != "非自立可能"}
+
+
+def _phrases(text: str) -> list[str]:
+    """Each ends with a particle or an ending, before the next word that means something."""
+    form = one_width(text)
+    starts = [0]
+    position = 0
+    for previous, word in pairwise(tokens(text) if len(form) == len(text) else ()):
+        position = form.find(previous.surface, position) + len(previous.surface)
+        is_a_helper = word.pos in (*_ENDINGS, "接尾辞") or word.detail == "非自立可能"
+        if previous.pos in _ENDINGS and not is_a_helper:
+            starts.append(position)
+    return [text[start:end] for start, end in pairwise([*starts, len(text)])]
 
 
 def _without_outdated_numbers(quote: str, current: str) -> str:

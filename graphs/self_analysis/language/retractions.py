@@ -20,7 +20,8 @@ _NOT_THAT = (
     r"(?<!だけ|ばかり|わけ)(?:じゃ|では?|や)\s?なく(?:て|って)?"
     r"|(?:じゃ|では)\s?な(?:い(?:[やわ]|です)|かった)|ちゃう(?:くて|わ)"
 )
-_TOPIC = r"(?:って(?:いう|言った)?の|というの|の話|のやつ)?\s?は、?\s?(?:やっぱり?|ちょっと)?"
+_WHAT_WAS_SAID = r"って(?:いう|言った)?の|というの|の話|のやつ"
+_TOPIC = rf"(?:(?:{_WHAT_WAS_SAID})\s?は?|\s?は)、?\s?(?:やっぱり?|ちょっと)?"
 _WAS_UNTRUE = r"盛[っり]|嘘|うそ|ウソ|取り消|とりけ|撤回|間違い|まちがい|勘違い|かんちがい|言い[過す]ぎ"
 _IS_DROPPED = r"やめ(?:ます|る|とく)|なしで?|ナシ|違[うっい]|ちが[うっい]|消して"
 _REST_OF_CLAUSE = r"[^、，。！？!?\s]{0,8}"
@@ -41,7 +42,9 @@ _SECOND_THOUGHT = regex.compile(
 )
 _BEFORE_A_NEW_NUMBER = regex.compile(rf"(?:{APOLOGY}|ちゃうわ|違う|ちがう|訂正(?:です|します)?|正しくは)[、，。！!\s]*")
 _DENIES = regex.compile("な[いくか]|ません|へん|違|ちが|ちゃう|だけ")
-_BARE_WORD = regex.compile(r"[、，\s]*[\p{Han}\p{Katakana}ーA-Za-z0-9０-９の]+(?:です|でした|だった|だ)?[。！!]?$")
+_BARE_WORD = regex.compile(
+    r"[、，\s]*\p{Hiragana}{0,6}[\p{Han}\p{Katakana}ーA-Za-z0-9０-９の]+(?:です|でした|だった|だ)?[。！!]?$"
+)
 _REST_OF_PHRASE = r"(?:の(?:[春夏秋冬](?:休み)?|とき|時|頃|ころ))?[にでのはもをが]?"
 
 
@@ -112,8 +115,16 @@ def _retractions(messages: Sequence[str]) -> Iterator[tuple[str, int, int]]:
             was_said = any(phrase in text for text in (*earlier, message[:start]))
             if was_said:
                 if _is_meant_to_correct(phrase, cue, message):
-                    yield phrase, start, cue.end()
+                    kept = _kept_number(phrase, message[cue.end() :]) if cue["replaced"] else ""
+                    yield phrase.removeprefix(kept), start + len(kept), cue.end()
                 break
+
+
+def _kept_number(phrase: str, replacement: str) -> str:
+    """In 3歳の男の子じゃなくて女の子, the 3歳の is not taken back."""
+    modifier, particle, rest = phrase.partition("の")
+    has_one = rest and any(quantities(plain(modifier))) and not any(quantities(plain(replacement)))
+    return modifier + particle if has_one else ""
 
 
 def _outdated_number(messages: Sequence[str]) -> tuple[int, str] | None:
@@ -150,7 +161,7 @@ def _endings(text: str) -> Iterator[str]:
 
 def _is_meant_to_correct(phrase: str, cue: regex.Match[str], message: str) -> bool:
     """人じゃなくて仕組みで減らせる is a contrast, and スマホはやめる a plan."""
-    if cue["untrue"] or _SECOND_THOUGHT.search(message):
+    if cue["untrue"] or _SECOND_THOUGHT.search(message) or regex.match(_WHAT_WAS_SAID, cue[0]):
         return True
     is_a_number = any(quantities(plain(phrase)))
     is_a_swap = message.startswith(phrase) and bool(_BARE_WORD.match(message, cue.end()))

@@ -11,9 +11,9 @@ _FURTHEST = 14
 """How many characters may stand between a rating's name and its number."""
 _BETWEEN_NUMBERS = regex.compile(r"点?[\s,、と・]+")
 _BESIDE_NUMBERS = regex.compile(
-    r"[^\p{L}]|点|と|です|で|かな|かも|くらい|ぐらい|順に|順番に|それぞれ|全部|ぜんぶ|どれも|うーん"
+    r"[^\p{L}]|点|と|です|で|かな|かも|くらい|ぐらい|順に|順番に|それぞれ|全部|ぜんぶ|どれも|どっちも|どちらも|両方|うーん"
 )
-_ALL_ALIKE = regex.compile("全部|ぜんぶ|どれも")
+_ALL_ALIKE = regex.compile("全部|ぜんぶ|どれも|どっちも|どちらも|両方")
 _OUT_OF = regex.compile(r"\d+点満点|\d+段階|(?<=\d)\s?/\s?\d+|\d+\s?[〜~-]\s?\d+")
 
 

@@ -1,4 +1,4 @@
-"""GAP: what the student lacks for their goal. With nothing lacking, the next step is left out."""
+"""GAP: what the student lacks for their goal. With nothing lacking, VISION is left out."""
 
 from collections.abc import Iterator
 
@@ -12,7 +12,7 @@ from graphs.self_analysis.fields.texts import Choice, Text
 from graphs.self_analysis.layout.blocks import Block, Chart, Point
 from graphs.self_analysis.layout.essay import Contribution, Paragraph
 from graphs.self_analysis.layout.view import Column, View, led_by_first
-from graphs.self_analysis.step import Bypass, Step
+from graphs.self_analysis.step import Step
 
 _CATEGORIES = {
     "knowledge": "知識",
@@ -36,8 +36,8 @@ def gravest_first(cards: Cards) -> list[str]:
     return [gap["gap"] for gap in sorted(gaps, key=lambda gap: gap["severity"] or 0, reverse=True)]
 
 
-def _has_no_gaps(chat: Json) -> bool:
-    return bool(chat["gaps"] == [])
+def has_no_gaps(cards: Cards) -> bool:
+    return bool(STEP.saved(cards)["chat"]["gaps"] == [])
 
 
 def _claim(gaps: list[Json], index: int) -> Claim:
@@ -111,6 +111,7 @@ _GAPS = Entries(
     most=6,
     or_none=True,
     claim=_claim,
+    asked_as="(?:ほか|他)に.*(?:足り|課題|苦手|不足)",
     ask="将来像に近づくために足りないと感じることを、一つ教えてください。なければ「ない」と送ってください。",
     more="知識、スキル、お金や時間、人とのつながり、気持ちの面で、ほかにも足りないと感じることはありますか？",
     hint="目標をかなえた人にはあって、いまの自分にはまだないものを考えてみてください。",
@@ -121,7 +122,6 @@ STEP = Step(
     order=40,
     title="課題",
     fields={"gaps": _GAPS},
-    bypass=Bypass(when=_has_no_gaps, reason="課題がないため省略"),
     prompt="self_analysis/gap.md",
     opener="将来像に近づくために、いまの自分に足りないと感じることは何ですか？",
     easier="勉強のことと人との関わりでは、どちらのほうが気になりますか？",

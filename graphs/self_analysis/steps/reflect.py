@@ -72,9 +72,10 @@ def _layout(view: View) -> Iterator[Block]:
     yield Facts(view.rows("insights", "strengths", "growth_edges", "tips"))
     rows = []
     for index, milestone in enumerate(milestones):
-        due = [Value(_due(view.card, milestone))]
-        rows.append([due, view.row("milestones", index, "days").values, view.row("milestones", index, "kpi").values])
-    yield Table({"いつまでに": 22, "期間": 16, "やること": 62}, rows, unbroken=["いつまでに", "期間"])
+        days = view.row("milestones", index, "days").values
+        due = Value(_due(view.card, milestone), days[0].mark if days else None)
+        rows.append([[due], days, view.row("milestones", index, "kpi").values])
+    yield Table({"いつまでに": 28, "期間": 17, "やること": 55}, rows, unbroken=["いつまでに", "期間"])
 
 
 def _closing(card: Card) -> Closing | None:

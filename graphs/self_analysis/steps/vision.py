@@ -13,7 +13,8 @@ from graphs.self_analysis.language.words import comparable, ends_in_suru_or_naru
 from graphs.self_analysis.layout.blocks import Block
 from graphs.self_analysis.layout.essay import Contribution, Paragraph
 from graphs.self_analysis.layout.view import View, led_by_first
-from graphs.self_analysis.step import Step
+from graphs.self_analysis.step import Bypass, Step
+from graphs.self_analysis.steps.gap import has_no_gaps
 
 
 def uniq_score(vision: str) -> float:
@@ -80,8 +81,9 @@ STEP = Step(
             "別の言い方", role="advice", least=0, ask="別の言い方も思いつけば書き、なければ「ない」と送ってください。"
         ),
     },
+    bypass=Bypass(when=has_no_gaps, reason="課題がないため省略"),
     prompt="self_analysis/vision.md",
-    opener="課題を越えた先のなりたい姿を、一文で表すとどうなりますか？",
+    opener="この先のなりたい姿を、一文で表すとどうなりますか？",
     easier="ここまでに話したことの中で、いちばん残したい言葉はどれですか？",
     intro="次は「ビジョン」です。なりたい姿を、自分の一文にします。",
     layout=_layout,
