@@ -76,6 +76,12 @@ async def test_a_model_that_keeps_asking_one_question_gives_way_to_the_one_that_
     assert turns[-1]["question"] == "将来やりたいことを、30字以内で教えていただけますか？"
 
 
+async def test_a_value_may_sum_up_a_sentence_that_nothing_else_on_the_card_accounts_for(interview):
+    await interview.skip_to("GAP")
+    await interview.say("どっちにするかずっと迷って決められない", reply(gaps=[{"gap": "優柔不断"}]))
+    assert await interview.standing("GAP", "gaps.0.gap") == "unconfirmed"
+
+
 async def test_the_coachs_own_words_are_not_evidence(interview):
     await interview.say("こんにちは", reply("パンを1日に20個ほど焼きたいですか？"))
     lie = reply(future="パンを20個焼く", beside=citing(future="パンを1日に20個ほど焼きたい"))

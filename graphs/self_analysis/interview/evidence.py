@@ -11,8 +11,11 @@ from graphs.self_analysis.fields.asked import Leaf
 from graphs.self_analysis.fields.entries import Claim, Entries
 from graphs.self_analysis.fields.paths import Path, dotted
 from graphs.self_analysis.interview.asking import Objection
+from graphs.self_analysis.language.likeness import mentions
 from graphs.self_analysis.language.testimony import Testimony
 from graphs.self_analysis.step import Step
+
+_SHORTEST_TO_SUM_UP = 15
 
 
 class Rejection(NamedTuple):
@@ -47,7 +50,7 @@ class Hearing:
                 rejections.append(Rejection(leaf, "taken_back", words))
             elif wording(leaf) in known:
                 continue
-            elif not self._has_backing(leaf, claims.get(leaf.path, Claim([leaf.value]))):
+            elif not (self._has_backing(leaf, claims.get(leaf.path, Claim([leaf.value]))) or self._sums_up(leaf, chat)):
                 rejections.append(Rejection(leaf, "unsaid", [leaf.value]))
             elif words := leaf.field.inventions(leaf.value, self.testimony):
                 rejections.append(Rejection(leaf, "invented", words))
@@ -79,6 +82,14 @@ class Hearing:
         if not needs_backing or self.cited(leaf):
             return True
         return any(self.testimony.supports(text, beside=claim.beside) for text in claim.texts if text)
+
+    def _sums_up(self, leaf: Leaf, chat: Json) -> bool:
+        """優柔不断 shares no word with the sentence that it stands for. With no quote given, that is one left over."""
+        if wording(leaf) in self.quotes:
+            return False
+        others = [str(other.value) for other in self.step.card.leaves(chat) if other.field.role == "anchor"]
+        long_enough = (passage for passage in self.testimony.latest if len(passage) >= _SHORTEST_TO_SUM_UP)
+        return any(not any(mentions(passage, other) for other in others) for passage in long_enough)
 
     def _claims_of_entries(self, chat: Json) -> dict[Path, Claim]:
         """By the path of each entry's name."""

@@ -158,6 +158,8 @@ def _covers(given: Quantity, claim: Quantity) -> bool:
         return year_within_school(claim.value) == given.value
     if PACE in (given.unit, claim.unit):
         return given.value == claim.value and {given.unit, claim.unit} <= {PACE, "回", "日"}
+    if given.unit == "個" and claim.unit in ("点", "回", "校", "社", "語"):  # よっつ counts anything.
+        return given.value == claim.value
     # A small bare number is a rating or a bullet, and gives no licence for 5人 or 3位.
     loose = not claim.unit or given.unit == _UNKNOWN or (not given.unit and given.value > _LARGEST_RATING)
     return given.value == claim.value and (given.unit == claim.unit or loose)

@@ -145,7 +145,7 @@ def _in_context(found: Quantity, text: str) -> Quantity:
         return found._replace(unit="級")
     if unit in ("", "回", "日") and _PACE.match(text, start, start):
         return found._replace(unit=PACE)
-    if unit in (*_DAYS, "時間", "時") and text.startswith(("半", "はん"), end):
+    if unit in (*_DAYS, "時間", "時", "km", "倍", "分", "個") and text.startswith(("半", "はん"), end):
         return found._replace(value=value + 0.5)
     if 1950 <= value <= 2100 and unit in ("", "年"):
         return found._replace(unit=YEAR)

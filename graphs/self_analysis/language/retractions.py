@@ -24,7 +24,7 @@ _WHAT_WAS_SAID = r"って(?:いう|言った)?の|というの|の話|のやつ"
 _TOPIC = rf"(?:(?:{_WHAT_WAS_SAID})\s?は?|\s?は)、?\s?(?:やっぱり?|ちょっと)?"
 _WAS_UNTRUE = r"盛[っり]|嘘|うそ|ウソ|取り消|とりけ|撤回|間違い|まちがい|勘違い|かんちがい|言い[過す]ぎ"
 _IS_DROPPED = r"やめ(?:ます|る|とく)|なしで?|ナシ|違[うっい]|ちが[うっい]|消して"
-_REST_OF_CLAUSE = r"[^、，。！？!?\s]{0,8}"
+_REST_OF_CLAUSE = r"[\p{Hiragana}ー]{0,8}"
 _CUE = regex.compile(
     rf"(?P<untrue>{_TOPIC}(?:{_WAS_UNTRUE}){_REST_OF_CLAUSE})"
     rf"|(?P<dropped>{_TOPIC}(?:{_IS_DROPPED}){_REST_OF_CLAUSE})"

@@ -61,10 +61,14 @@ def _readings(words: list[Token]) -> Iterator[tuple[str, str]]:
 
 def _compounds(words: list[Token]) -> Iterator[list[str]]:
     """Each run of nouns, from each of its words to its end."""
-    for is_noun, run in groupby(words, key=lambda word: word.pos in ("名詞", "接尾辞") and word.detail != "数詞"):
+    for is_noun, run in groupby(words, key=_is_part_of_a_name):
         surfaces = [word.surface for word in run]
         if is_noun:
             yield from (surfaces[start:] for start in range(len(surfaces)))
+
+
+def _is_part_of_a_name(word: Token) -> bool:
+    return (word.pos in ("名詞", "形状詞", "接尾辞") and word.detail != "数詞") or word.surface in ("・", " ")
 
 
 def _abbreviations(compound: list[str], said: str) -> Iterator[str]:
@@ -89,6 +93,8 @@ def _abbreviations(compound: list[str], said: str) -> Iterator[str]:
 
 def _in_the_other_script(words: list[Token], said: str) -> Iterator[tuple[str, str]]:
     """A loanword keeps its consonants: Brasil and ブラジル have the same, and パワポ has some of PowerPoint's."""
+    for name in regex.findall(r"[A-Za-z]+(?: [A-Za-z]+)+", "".join(word.surface for word in words)):
+        yield from ((name, other) for other in _KATAKANA.findall(said) if _is_short_for(other, name))
     for word in words:
         sounds = _consonants(word.surface)
         if _KATAKANA.fullmatch(word.surface) and len(sounds) > 2:
@@ -96,10 +102,15 @@ def _in_the_other_script(words: list[Token], said: str) -> Iterator[tuple[str, s
                 if _consonants(other)[:_TELLING_CONSONANTS] == sounds[:_TELLING_CONSONANTS]:
                     yield word.surface, other
         elif _LATIN.fullmatch(word.surface):
-            for other in _KATAKANA.findall(said):
-                heard = _consonants(other)
-                if len(heard) > 1 and heard[0] == sounds[:1] and _is_among(heard, sounds):
-                    yield word.surface, other
+            yield from (
+                (word.surface, other) for other in _KATAKANA.findall(said) if _is_short_for(other, word.surface)
+            )
+
+
+def _is_short_for(katakana: str, latin: str) -> bool:
+    heard = _consonants(katakana)
+    sounds = _consonants(latin)
+    return len(heard) > 1 and heard[0] == sounds[:1] and _is_among(heard, sounds)
 
 
 def _is_among(letters: str, word: str) -> bool:
