@@ -82,6 +82,11 @@ async def test_a_value_may_sum_up_a_sentence_that_nothing_else_on_the_card_accou
     assert await interview.standing("GAP", "gaps.0.gap") == "unconfirmed"
 
 
+async def test_a_repair_is_given_no_example_to_copy(at_motivation, model):
+    await at_motivation.say(SNOW, reply(episode=EPISODE | {"emotion": "店を開けたいと思った"}), reply(episode=EPISODE))
+    assert "「気持ち」は1語で書いてください" in model.requests[-1]["messages"][-1]["content"]
+
+
 async def test_the_coachs_own_words_are_not_evidence(interview):
     await interview.say("こんにちは", reply("パンを1日に20個ほど焼きたいですか？"))
     lie = reply(future="パンを20個焼く", beside=citing(future="パンを1日に20個ほど焼きたい"))

@@ -3,6 +3,8 @@
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 
+import regex
+
 from graphs.core.deps import Deps
 from graphs.core.record import current_call
 from graphs.core.scope import Json
@@ -15,6 +17,9 @@ from graphs.self_analysis.interview.asking import Draft, Objection, repair
 from graphs.self_analysis.interview.correcting import Corrected, corrected
 from graphs.self_analysis.interview.evidence import Hearing, Rejection
 from graphs.self_analysis.situation import Situation
+
+_AN_EXAMPLE = regex.compile("「[^「」]+」のような")
+"""It helps a student. A small model copies it onto the card."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -42,7 +47,10 @@ class Checked:
     @property
     def objections(self) -> list[Objection]:
         chat = self.draft.reply.chat
-        faults = [Objection(dotted(fault.path), value_at(chat, fault.path), fault.message) for fault in self.faults]
+        faults = [
+            Objection(dotted(fault.path), value_at(chat, fault.path), _AN_EXAMPLE.sub("", fault.message))
+            for fault in self.faults
+        ]
         return [*faults, *(rejection.objection for rejection in self.rejections), *self.corrected.objections]
 
 
