@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from itertools import islice, pairwise
 
+from graphs.core.classifier.model import shipped
 from graphs.router.features import of_cut
-from graphs.router.model import shipped
 from graphs.router.tables import patterns
 from graphs.router.wording import simplify
 
@@ -31,7 +31,9 @@ def candidates(text: str) -> Iterator[tuple[int, set[str]]]:
 
 
 def split(text: str) -> list[str]:
-    cuts = [place for place, features in candidates(text) if shipped("cuts").shares(features)["cut"] >= LEAST_SHARE]
+    cuts = [
+        place for place, features in candidates(text) if shipped("router/cuts").shares(features)["cut"] >= LEAST_SHARE
+    ]
     return [text[start:end] for start, end in pairwise([0, *cuts, len(text)])]
 
 

@@ -1,26 +1,9 @@
 """What the two models see of normalised text."""
 
-import re
-from itertools import pairwise
-
+from graphs.core.classifier.features import WORD, ngrams
 from graphs.router.lexicon import Hit, find_keywords, keyword_scores
 
-LONGEST_NGRAM = 4
-
-_WORD = re.compile(r"[a-z']+|[一-鿿]+|[ァ-ヿ]+|[ぁ-ゟ]+|\S")
-_TO_HIRAGANA = {code: code - 0x60 for code in range(ord("ァ"), ord("ヶ") + 1)}
 _KEYWORD_LEVELS = (0, 0.45, 0.6, 0.9)
-
-
-def ngrams(text: str) -> set[str]:
-    """Runs of characters, and single words and pairs, which a tab marks. Japanese is cut where its script changes."""
-    letters = f" {text.translate(_TO_HIRAGANA)} "
-    words = ["^", *_WORD.findall(text), "$"]
-    features = {f"\t{word}" for word in words}
-    features.update(f"\t{first} {second}" for first, second in pairwise(words))
-    for size in range(1, LONGEST_NGRAM + 1):
-        features.update(letters[start : start + size] for start in range(len(letters) - size + 1))
-    return features
 
 
 def of_request(text: str, hits: list[Hit]) -> set[str]:
@@ -48,7 +31,7 @@ def of_cut(before: str, after: str) -> set[str]:
 
 
 def _of_wording(text: str) -> set[str]:
-    words = _WORD.findall(text)
+    words = WORD.findall(text)
     closing = text.rstrip(" \n、。,.!")
     features = {f"ends {text[-1:]}", f"size {len(words).bit_length()}"}
     features.update(f"^{text[:size]}" for size in range(1, 9))

@@ -1,24 +1,15 @@
-"""Fits the models to the examples in `prompts/router`, with scikit-learn. Run it as `make router-model`."""
+"""Fits the models to the examples in `prompts/router`, with scikit-learn. Run it as `make classifiers`."""
 
-import hashlib
-from collections import Counter
 from collections.abc import Iterator
 from itertools import accumulate
 
-import numpy as np
-
 import prompts
+from graphs.core.classifier.fitting import Rows, fit
 from graphs.core.text import one_width
 from graphs.router.cuts import candidates, opened
 from graphs.router.features import of_request
 from graphs.router.lexicon import find_keywords
-from graphs.router.model import Model, Vocabulary
 from graphs.router.wording import gist, normalise, wanted
-
-SHARPNESS = 5
-"""Turns margins into shares that are about as often right as they claim."""
-
-Rows = list[tuple[set[str], str]]
 
 
 def single_requests() -> Iterator[tuple[str, str]]:
@@ -52,34 +43,6 @@ def cut_rows() -> Rows:
     return rows
 
 
-def fingerprint(rows: Rows) -> str:
-    """Lets a test notice when the examples, keywords or features have outdated a model."""
-    return hashlib.sha256(repr([(sorted(features), label) for features, label in rows]).encode()).hexdigest()
-
-
-def fit(rows: Rows) -> Model:
-    from scipy.sparse import csr_matrix  # type: ignore[import-untyped]
-    from sklearn.svm import LinearSVC  # type: ignore[import-untyped]
-
-    vocabulary = _vocabulary(rows)
-    columns, values = zip(*(vocabulary.vector(features) for features, _ in rows), strict=True)
-    row_starts = np.cumsum([0, *map(len, columns)])
-    matrix = csr_matrix((np.concatenate(values), np.concatenate(columns), row_starts))
-    fitted = LinearSVC(random_state=0).fit(matrix, [label for _, label in rows])
-    weights = np.vstack([fitted.coef_.T, fitted.intercept_]) * SHARPNESS
-    if len(fitted.classes_) == 2:  # scikit-learn then gives one column for both.
-        weights = np.hstack([-weights, weights]) / 2
-    return Model(fitted.classes_.tolist(), vocabulary, weights, fingerprint(rows))
-
-
-def _vocabulary(rows: Rows) -> Vocabulary:
-    """The features that occur more than once."""
-    counts = Counter(feature for features, _ in rows for feature in features)
-    kept = sorted(feature for feature, count in counts.items() if count > 1)
-    rarity = 1 + np.log(len(rows) / np.array([counts[feature] for feature in kept]))
-    return Vocabulary({feature: place for place, feature in enumerate(kept)}, rarity)
-
-
 if __name__ == "__main__":
-    fit(intent_rows()).save("intents")
-    fit(cut_rows()).save("cuts")
+    fit(intent_rows()).save("router/intents")
+    fit(cut_rows()).save("router/cuts")

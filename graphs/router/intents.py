@@ -5,9 +5,10 @@ from dataclasses import dataclass
 from functools import lru_cache
 from types import MappingProxyType
 
-from graphs.router.features import ngrams, of_request
+from graphs.core.classifier.features import ngrams
+from graphs.core.classifier.model import shipped
+from graphs.router.features import of_request
 from graphs.router.lexicon import Hit, find_keywords
-from graphs.router.model import shipped
 from graphs.router.tables import patterns
 from graphs.router.taught import Taught
 from graphs.router.wording import normalise, wanted
@@ -40,7 +41,7 @@ def analyze_task_intent(text: str, special_case: str | None, taught: Taught | No
 @lru_cache(maxsize=100)
 def _analyze(text: str, special_case: str | None, taught: Taught | None) -> Intents:
     hits = find_keywords(text)
-    shares = shipped("intents").shares(of_request(text, hits))
+    shares = shipped("router/intents").shares(of_request(text, hits))
     if special_case:  # The model only orders the runners-up.
         shares = {intent: share * 1e-6 for intent, share in shares.items()} | {special_case: 1}
     left = 1.0

@@ -10,8 +10,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from graphs.router.features import ngrams
-from graphs.router.model import Floats, shipped, softmax
+from graphs.core.classifier.features import ngrams
+from graphs.core.classifier.model import Floats, shipped, softmax
 from graphs.router.wording import normalise, wanted
 
 LEAST_LIKENESS = 0.13
@@ -98,7 +98,7 @@ def _centres(examples: Iterable[_Example]) -> list[_Example]:
 
 
 def _vector(grams: set[str]) -> Vector:
-    vocabulary = shipped("intents").vocabulary
+    vocabulary = shipped("router/intents").vocabulary
     vector = dict.fromkeys(grams, UNKNOWN_RARITY)
     for gram in grams & vocabulary.index.keys():
         vector[gram] = float(vocabulary.rarity[vocabulary.index[gram]])

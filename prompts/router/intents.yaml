@@ -1,6 +1,6 @@
 # The nine intents of development work, and self-analysis.
 # A keyword is matched in normalised text. One in Latin letters matches a whole word, or with * the start of one.
-# After a change here or in examples/, run `make router-model`.
+# After a change here or in examples/, run `make classifiers`.
 
 error:
   weight: 1.0

@@ -7,9 +7,10 @@ from langchain_core.runnables import RunnableLambda
 
 from graphs.catalog import Catalog
 from graphs.core import AyumiError, Deps
+from graphs.core.classifier.fitting import fingerprint
+from graphs.core.classifier.model import shipped
 from graphs.core.routing import Selection
 from graphs.router import fit
-from graphs.router.model import shipped
 from graphs.router.wording import normalise
 from tests.support.students import cases
 
@@ -49,8 +50,10 @@ def test_no_test_case_is_an_example():
 
 
 def test_the_shipped_models_were_fitted_to_todays_examples():
-    current = fit.fingerprint(fit.intent_rows()), fit.fingerprint(fit.cut_rows())
-    assert current == (shipped("intents").fingerprint, shipped("cuts").fingerprint), "run `make router-model`"
+    current = fingerprint(fit.intent_rows()), fingerprint(fit.cut_rows())
+    assert current == (shipped("router/intents").fingerprint, shipped("router/cuts").fingerprint), (
+        "run `make classifiers`"
+    )
 
 
 @pytest.mark.parametrize(

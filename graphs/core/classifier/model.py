@@ -1,9 +1,8 @@
-"""A linear model over sets of strings, applied with NumPy alone. `fit` makes the two that ship."""
+"""A linear model over sets of strings, applied with NumPy alone. Each is named by its file under `prompts/`."""
 
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
-from typing import Literal
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,7 +13,6 @@ STEP = 1 / 16
 """Weights are stored as whole multiples of this, which compress well."""
 
 Floats = NDArray[np.float64]
-Name = Literal["intents", "cuts"]
 
 
 @dataclass(frozen=True)
@@ -44,7 +42,7 @@ class Model:
         margins = values @ self.weights[known] + self.weights[-1]
         return dict(zip(self.labels, softmax(margins).tolist(), strict=True))
 
-    def save(self, name: Name) -> None:
+    def save(self, name: str) -> None:
         np.savez_compressed(
             _file(name),
             labels=self.labels,
@@ -56,7 +54,7 @@ class Model:
 
 
 @cache
-def shipped(name: Name) -> Model:
+def shipped(name: str) -> Model:
     with np.load(_file(name)) as saved:
         features = saved["features"].tobytes().decode().split("\0")
         vocabulary = Vocabulary({feature: i for i, feature in enumerate(features)}, saved["rarity"].astype(float))
@@ -68,5 +66,5 @@ def softmax(logits: Floats) -> Floats:
     return powers / float(powers.sum())
 
 
-def _file(name: Name) -> Path:
-    return prompts.ROOT / "router" / f"{name}.npz"
+def _file(name: str) -> Path:
+    return prompts.ROOT / f"{name}.npz"
