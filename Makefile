@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check
 
-.PHONY: run test test-live bench lint router-model constraints
+.PHONY: run test test-live bench lint classifiers router-model constraints
 
 run: .venv/installed  ## Serve the coach. Pass options as ARGS="--port 8080".
 	$(BIN)/ayumi serve $(ARGS)
@@ -23,8 +23,9 @@ lint: .venv/installed-dev
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-router-model: .venv/installed-dev  ## Fit the router to its examples again.
+classifiers router-model: .venv/installed-dev  ## Fit the small models that ship to their examples again.
 	$(BIN)/python -m graphs.router.fit
+	$(BIN)/python -m graphs.self_analysis.language.fit
 
 constraints:  ## Pin the newest versions that pyproject.toml allows.
 	$(PYTHON) -m venv --clear .venv

@@ -147,8 +147,10 @@ async def new_page():
     async with async_playwright() as playwright:
         browser = await playwright.chromium.launch(executable_path=chromium, args=quiet)
 
-        async def new_page(width=360, height=740):
-            page = await browser.new_page(viewport={"width": width, "height": height}, has_touch=True, locale="ja-JP")
+        async def new_page(width=360, height=740, has_touch=True):
+            page = await browser.new_page(
+                viewport={"width": width, "height": height}, has_touch=has_touch, locale="ja-JP"
+            )
             page.on("pageerror", lambda error: errors.append(error))
             page.on(
                 "console", lambda message: "Content Security Policy" in message.text and errors.append(message.text)

@@ -12,6 +12,8 @@ from graphs.self_analysis.coach import Coach
 
 OWN_SESSION = "me"
 """Stands for a student's session in a path, so that its id is never in a shared computer's history."""
+HOME = f"/s/{OWN_SESSION}"
+"""Where a student who has signed in works."""
 
 
 class Covers(Protocol):
@@ -28,6 +30,8 @@ async def _coach(catalog: SharedCatalog, deps: DepsOfRequest) -> Coach:
 
 
 async def _session_id(session_id: str, caller: CallerOfRequest) -> str:
+    if caller.visitor and session_id == OWN_SESSION:
+        return caller.visitor.session_id
     return caller.student.session_id if caller.student else session_id
 
 

@@ -1,41 +1,33 @@
-"""The student's pages. They only read: every change to a session goes through the session routes."""
+"""The student's pages, other than the forms."""
 
-import re
-from collections.abc import Iterator
-from typing import Annotated, TypedDict
-from urllib.parse import quote
+from typing import Annotated
 
 from fastapi import APIRouter, Form, Request, Response
 
-from app.coach.dependencies import OWN_SESSION, CoachOfRequest, CoverOfRequest, SessionId
-from app.coach.reports.formats import sheet_values, templates
-from app.coach.reports.outline import outline, read_back, section, unconfirmed
-from app.platform.http.dependencies import CallerIfAny, CallerOfRequest, DepsOfRequest, SharedDeps, SharedSettings
-from app.platform.http.pages import Pages, SeeOther
+from app.coach.dependencies import HOME, CoachOfRequest, CoverOfRequest, SessionId
+from app.coach.forms import form_page
+from app.coach.frame import pages, show
+from app.coach.reports.essay import PURPOSES
+from app.coach.reports.outline import read_back, unconfirmed
+from app.coach.reports.sheet import sheet_parts
+from app.coach.visitors import admitting
+from app.platform.codes import new_code
+from app.platform.http.dependencies import (
+    CallerIfAny,
+    CallerOfRequest,
+    DepsOfRequest,
+    IsSecure,
+    SharedDeps,
+    SharedSettings,
+)
+from app.platform.http.pages import SeeOther
 from app.platform.models import provider_of
 from app.platform.settings import Settings
-from graphs.self_analysis.fields.entries import MOODS
 from graphs.self_analysis.safety import helplines
 from graphs.self_analysis.state import Mode, default_mode
 from graphs.self_analysis.steps import STEPS
 
-HOME = f"/s/{OWN_SESSION}"
-"""Where a student who has signed in works."""
-_PHONE_OR_ADDRESS = re.compile(r"(0[0-9]+(?:-[0-9]+){2}|(?<![0-9])(?:110|119|189)(?![0-9])|https://[!-~]+)")
-
-
-def _linked(text: str) -> Iterator[tuple[str, str | None]]:
-    """The parts of a text, each with the link that dials or opens it, if any."""
-    for place, part in enumerate(_PHONE_OR_ADDRESS.split(text)):
-        is_match = place % 2 == 1
-        if not is_match:
-            yield part, None
-        else:
-            yield part, part if part.startswith("https") else f"tel:{part}"
-
-
 router = APIRouter()
-pages = Pages(templates(), globals={"linked": _linked})
 
 
 @router.get("/", responses={303: {"description": "To a student's own page, or to where they sign in"}})
@@ -45,6 +37,11 @@ async def start(request: Request, caller: CallerIfAny, deps: SharedDeps, setting
     if caller.student:
         return SeeOther(HOME)
     return _notice(request, settings, default_mode(deps))
+
+
+@router.post("/start", response_class=SeeOther)
+async def begin_alone(mode: Annotated[Mode, Form()], coach: CoachOfRequest, is_secure: IsSecure) -> Response:
+    return admitting((await coach.start(mode, new_code())).id, is_secure=is_secure)
 
 
 @router.get("/help")
@@ -65,54 +62,52 @@ async def begin(
 
 
 @router.get("/s/{session_id}")
-async def chat(
+async def home(
     request: Request,
     id: SessionId,
     caller: CallerOfRequest,
     coach: CoachOfRequest,
-    deps: DepsOfRequest,
     settings: SharedSettings,
     cover: CoverOfRequest,
 ) -> Response:
-    if caller.student and not await deps.sessions.load(caller.tenant, id):
-        return _notice(request, settings, caller.student.mode if deps.model else "worksheet")
+    """Where the student is: in the dialogue of an interview, at a step of a worksheet, or at its end."""
+    if caller.student and not await coach.deps.sessions.load(caller.tenant, id):
+        return _notice(request, settings, caller.student.mode if coach.deps.model else "worksheet")
     session = await coach.get(id)
-    return pages.show(
+    if session.mode == "worksheet" and session.current_step:
+        return form_page(request, session, STEPS.named(session.current_step), coach.deps.coaching.today(), cover)
+    return show(
         request,
-        "chat.html",
-        mode=session.mode,
-        session=session,
-        sections=outline(session),
+        "chat.html" if session.mode == "interview" else "finished.html",
+        session,
         read_back=read_back(session, session.messages[-1]),
         unconfirmed=unconfirmed(session),
         comment=cover.comment,
-        **_paths(request),
     )
 
 
-@router.get("/s/{session_id}/edit/{step}")
-async def edit(request: Request, id: SessionId, step: str, coach: CoachOfRequest) -> Response:
-    session = await coach.get(id)
-    shown = section(session, STEPS.named(step))
-    return pages.show(request, "edit.html", mode=session.mode, section=shown, moods=MOODS, **_paths(request))
+@router.get("/s/{session_id}/cards")
+async def cards(request: Request, id: SessionId, coach: CoachOfRequest) -> Response:
+    return show(request, "cards.html", await coach.get(id))
 
 
 @router.get("/s/{session_id}/sheet")
 async def sheet(request: Request, id: SessionId, coach: CoachOfRequest, cover: CoverOfRequest) -> Response:
     session = await coach.get(id)
-    return pages.show(request, "sheet.html", mode=session.mode, **sheet_values(session, cover), **_paths(request))
+    return show(request, "sheet.html", session, cover=cover, parts=sheet_parts(session, cover), purposes=PURPOSES)
+
+
+@router.get("/s/{session_id}/record")
+async def record(request: Request, id: SessionId, coach: CoachOfRequest) -> Response:
+    """Saving a copy, and deleting it all."""
+    return show(request, "record.html", await coach.get(id))
+
+
+@router.get("/s/{session_id}/leave")
+async def leave(request: Request, id: SessionId, coach: CoachOfRequest) -> Response:
+    """A student with no slip sees their way back in before they sign out."""
+    return show(request, "leave.html", await coach.get(id))
 
 
 def _notice(request: Request, settings: Settings, mode: str) -> Response:
-    titles = [step.title for step in STEPS]
-    return pages.show(request, "start.html", mode=mode, titles=titles, provider=provider_of(settings))
-
-
-class _Paths(TypedDict):
-    home: str
-    api: str
-
-
-def _paths(request: Request) -> _Paths:
-    id = quote(request.path_params["session_id"], safe="")
-    return _Paths(home=f"/s/{id}", api=f"/v1/sessions/{id}")
+    return pages.show(request, "start.html", mode=mode, steps=STEPS, provider=provider_of(settings))

@@ -27,6 +27,18 @@ class SignedInStudent:
 
 
 @dataclass(frozen=True)
+class Visitor:
+    """A student with no class."""
+
+    session_id: str
+
+    @property
+    def id(self) -> str:
+        """For a page to say whose it is, without giving away their code."""
+        return digest(self.session_id)[:16]
+
+
+@dataclass(frozen=True)
 class TeacherAccount:
     id: str
     tenant: str
@@ -46,6 +58,7 @@ class Caller:
     max_runs: int | None = None
     workspace: Path | None = None
     student: SignedInStudent | None = None
+    visitor: Visitor | None = None
     teacher: TeacherAccount | None = None
 
     def confine(self, deps: Deps) -> Deps:

@@ -8,9 +8,9 @@ from typing import TypeVar
 from sqlalchemy import ColumnElement, Delete, delete, exc, func, insert, select, update
 
 from app.coach.tables import SelfAnalysisSession as Sessions
+from app.platform.codes import new_code
 from app.platform.database.engine import Database
 from app.platform.database.records import as_record
-from app.school.logins import new_code
 from app.school.matching import matched
 from app.school.records import EnrolledStudent, Group
 from app.school.roster import Entry, check_class_size

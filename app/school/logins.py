@@ -1,6 +1,5 @@
 """Who is at the browser: a teacher by a one-time link, a student by a code, and either by the cookie they then get."""
 
-import re
 import secrets
 import uuid
 from dataclasses import dataclass
@@ -11,19 +10,17 @@ from sqlalchemy import bindparam, delete, insert, select, update
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from app.platform.caller import SignedInStudent, TeacherAccount, digest, tenant_name
+from app.platform.codes import from_typed
 from app.platform.database.engine import Database
 from app.platform.database.records import as_record
 from app.school.tables import Login, SchoolClass, Student, Teacher
 from graphs.core.errors import AyumiError, UserFacingError
-from graphs.core.text import clean, one_width
+from graphs.core.text import clean
 
 Kind = Literal["link", "teacher", "student"]
 LIFETIMES = {"link": timedelta(days=7), "teacher": timedelta(days=180), "student": timedelta(days=30)}
 MAX_NAME_LENGTH = 50
 
-# No 0, 1, I, L or O. Twelve of these make 59 bits, which cannot be guessed at any rate that a server can answer,
-# so wrong attempts need no lock-out that one student could bring on the whole school.
-_LETTERS = "23456789ABCDEFGHJKMNPQRSTUVWXYZ"
 _VALID = Login.digest == bindparam("given"), Login.kind == bindparam("wanted"), Login.expires > bindparam("now")
 _TEACHER = select(Teacher).join(Login).where(*_VALID)
 _STUDENT = (
@@ -35,10 +32,6 @@ _STUDENT = (
     .outerjoin(Teacher, Teacher.id == SchoolClass.teacher_id)
     .where(*_VALID)
 )
-
-
-def new_code() -> str:
-    return "".join(secrets.choice(_LETTERS) for _ in range(12))
 
 
 @dataclass(frozen=True)
@@ -80,11 +73,10 @@ class Logins:
             return await _issue(connection, "teacher", teacher_id=id)
 
     async def enter_code(self, code: str) -> str:
-        typed = re.sub(r"[^0-9A-Z]", "", one_width(code[:100]).upper())
         async with self.database.transaction() as connection:
-            id = await connection.scalar(select(Student.id).filter_by(code=typed))
+            id = await connection.scalar(select(Student.id).filter_by(code=from_typed(code)))
             if id is None:
-                message = "コードが違うようです。配られた紙の12文字を、もう一度確かめてください。"
+                message = "コードが違うようです。12文字を、もう一度確かめてください。"
                 raise UserFacingError("unauthorized", message)
             return await _issue(connection, "student", student_id=id)
 

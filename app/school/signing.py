@@ -2,10 +2,13 @@
 
 from typing import Annotated, Literal
 
-from fastapi import APIRouter, Depends, Form, Request, Response
+from fastapi import APIRouter, Form, Request, Response
 
-from app.coach.pages import HOME
-from app.platform.http.dependencies import PublicUrl
+from app.coach.dependencies import HOME
+from app.coach.visitors import VISITOR_COOKIE, admitting
+from app.platform.caller import LOCAL
+from app.platform.codes import from_typed, is_code
+from app.platform.http.dependencies import CallerIfAny, IsSecure, SharedDeps
 from app.platform.http.pages import SeeOther
 from app.school.dependencies import LoginsOfRequest, pages
 from app.school.logins import LIFETIMES
@@ -17,13 +20,6 @@ TEACHER_COOKIE = "ayumi_teacher"
 router = APIRouter()
 
 
-async def _is_secure(request: Request, public_url: PublicUrl) -> bool:
-    return request.headers.get("origin", public_url).startswith("https:")
-
-
-IsSecure = Annotated[bool, Depends(_is_secure)]
-
-
 @router.get("/join")
 async def join_page(request: Request) -> Response:
     return pages.show(request, "join.html", error="")
@@ -31,8 +27,18 @@ async def join_page(request: Request) -> Response:
 
 @router.post("/join", response_class=SeeOther)
 async def join(
-    request: Request, logins: LoginsOfRequest, is_secure: IsSecure, code: Annotated[str, Form()] = ""
+    request: Request,
+    logins: LoginsOfRequest,
+    caller: CallerIfAny,
+    deps: SharedDeps,
+    is_secure: IsSecure,
+    code: Annotated[str, Form()] = "",
 ) -> Response:
+    """A code is a class's, or that of a student who began alone. With a key in use, nobody is a caller here."""
+    typed = from_typed(code)
+    if caller and is_code(typed) and await deps.sessions.load(LOCAL, typed):
+        await logins.end(request.cookies.get(STUDENT_COOKIE, ""))
+        return admitting(typed, is_secure=is_secure)
     try:
         cookie = await logins.enter_code(code)
     except AyumiError as error:
@@ -63,8 +69,10 @@ async def sign_out(
 ) -> Response:
     name = STUDENT_COOKIE if who == "student" else TEACHER_COOKIE
     await logins.end(request.cookies.get(name, ""))
-    response = SeeOther("/join")
+    is_alone = who == "student" and STUDENT_COOKIE not in request.cookies
+    response = SeeOther("/" if is_alone else "/join")
     response.delete_cookie(name)
+    response.delete_cookie(VISITOR_COOKIE)
     response.headers["Clear-Site-Data"] = '"storage"'
     return response
 
@@ -72,4 +80,5 @@ async def sign_out(
 def _signed_in(destination: str, name: str, cookie: str, *, seconds: int | None, is_secure: bool) -> Response:
     response = SeeOther(destination)
     response.set_cookie(name, cookie, max_age=seconds, httponly=True, samesite="lax", secure=is_secure)
+    response.delete_cookie(VISITOR_COOKIE)
     return response

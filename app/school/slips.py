@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import segno
 from markupsafe import Markup
 
+from app.platform.codes import as_printed
 from app.school.records import EnrolledStudent
 
 
@@ -24,6 +25,6 @@ def qr_code(text: str) -> Markup:
 
 
 def _slip(student: EnrolledStudent, address: str) -> Slip:
-    code = "-".join(student.code[start : start + 4] for start in (0, 4, 8))
+    code = as_printed(student.code)
     # A browser does not send what follows the #, so the code stays out of proxies' logs.
     return Slip(student.entry.label, code, qr_code(f"{address}#{code}"))

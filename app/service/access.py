@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from starlette.requests import HTTPConnection
 
 from app.coach.dependencies import OWN_SESSION
+from app.coach.visitors import visitor_of
 from app.platform.caller import LOCAL, Caller, SignedInStudent
 from app.platform.http.origins import check_host, check_origin, host_name, is_loopback
 from app.platform.keys.store import Keys
@@ -42,6 +43,10 @@ class Access:
         is_open_to_students = _STUDENTS.fullmatch(path) or _OPEN.fullmatch(path)
         if student and is_open_to_students:
             return Caller(student.tenant, student=student)
+        visitor = visitor_of(request) if is_keyless and _STUDENTS.fullmatch(path) else None
+        if visitor:
+            _require_own_tab(request, visitor.id)
+            return Caller(visitor=visitor)
         if _STUDENTS.fullmatch(path):
             raise UserFacingError("unauthorized", "サインアウトしています。コードを入れ直すと、続きから再開できます。")
         if _TEACHERS.fullmatch(path):
@@ -59,9 +64,8 @@ class Access:
     async def _student(self, request: HTTPConnection) -> SignedInStudent | None:
         cookie = request.cookies.get(STUDENT_COOKIE)
         student = await self.logins.student(cookie) if cookie else None
-        is_anothers_tab = student is not None and request.headers.get("x-student", student.id) != student.id
-        if is_anothers_tab:
-            raise UserFacingError("unauthorized", "別の人がサインインしました。このタブは閉じてください。")
+        if student:
+            _require_own_tab(request, student.id)
         return student
 
     async def _teacher(self, request: HTTPConnection, *, is_keyless: bool, is_student: bool) -> Caller:
@@ -76,6 +80,11 @@ class Access:
         raise UserFacingError(
             "unauthorized", "先生用のページです。管理者から受け取ったリンクでサインインしてください。"
         )
+
+
+def _require_own_tab(request: HTTPConnection, id: str) -> None:
+    if request.headers.get("x-student", id) != id:
+        raise UserFacingError("unauthorized", "別の人がサインインしました。このタブは閉じてください。")
 
 
 def _bearer_token(request: HTTPConnection) -> str:

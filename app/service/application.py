@@ -10,6 +10,7 @@ from fastapi.staticfiles import StaticFiles
 from fastapi_offline import FastAPIOffline
 from starlette.exceptions import HTTPException
 
+from app.coach import forms
 from app.coach import pages as coach_pages
 from app.coach import routes as coach_routes
 from app.coach.dependencies import Covers
@@ -40,7 +41,7 @@ from graphs.catalog import Catalog
 from graphs.core.deps import Deps
 
 _ROUTES = (coach_routes.router, routing_routes.router, run_routes.router, chat_routes.router)
-_PAGES = (coach_pages.router, signing.router, class_pages.router, student_pages.router)
+_PAGES = (coach_pages.router, forms.router, signing.router, class_pages.router, student_pages.router)
 _STATIC_FILES = ("app.platform", "app.coach")
 
 

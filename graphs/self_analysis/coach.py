@@ -17,6 +17,7 @@ from graphs.core.text import MAX_TEXT_LENGTH, clean
 from graphs.self_analysis import safety
 from graphs.self_analysis.cards.card import Card, closed
 from graphs.self_analysis.cards.editing import edited
+from graphs.self_analysis.cards.filling import Filled, Form, filled
 from graphs.self_analysis.cards.moods import rated
 from graphs.self_analysis.cards.progress import start_picking
 from graphs.self_analysis.cards.revising import saving
@@ -150,6 +151,25 @@ class Coach:
             card = rated(step, card, clean_all(moods))
         return await self._save(session, step, closed(card) if card["complete"] else card)
 
+    async def fill(self, session_id: str, name: str, form: Form, *, seen: int, is_done: bool) -> tuple[Session, Filled]:
+        """Save a step's form as it now is. In a worksheet, `is_done` closes the step whatever it lacks."""
+        session = await self.get(session_id)
+        step = STEPS.named(name)
+        result = filled(step, step.saved(session.steps), form)
+        is_current = seen == session.version
+        if set(result.withheld) - set(form.unfinished):
+            session = await self._commit(session, self._pausing(session, [safety.WITHHELD]))
+            if not is_current:
+                return session, result._replace(is_stored=False)
+        elif not is_current:
+            raise UserFacingError("conflict", line("outdated"))
+        card = result.card
+        if card["complete"] or (is_done and session.mode == "worksheet"):
+            card = closed(card, skipped=not any(step.card.leaves(card["chat"])))
+        elif is_done:
+            card = card | {"stale": False}
+        return await self._save(session, step, card, in_passing=True), result
+
     async def _turn(self, session: Session, new: list[Message]) -> Reply:
         answer = new[-1]
         request = requested(session, answer["content"]) if len(new) == 1 and session.messages else None
@@ -207,12 +227,18 @@ class Coach:
         closing = await self._asking(session, {})
         return replace(closing, messages=[*new, *closing.messages])
 
-    async def _save(self, session: Session, step: Step, card: Card) -> Session:
-        """Save a card outside a turn, and ask a new question if that changes what the student is to answer."""
-        written = saving(session.steps, step, card)
+    async def _save(self, session: Session, step: Step, card: Card, *, in_passing: bool = False) -> Session:
+        """Save a card outside a turn, and ask a new question if that changes what the student is to answer.
+
+        A form saves `in_passing`, many times over. Until its step has been finished once, that is no correction.
+        """
+        is_first_draft = in_passing and not step.saved(session.steps)["closed"]
+        written = {step.name: card} if is_first_draft else saving(session.steps, step, card)
         current = self._current(session)
         if current is step:
-            return await self._commit(session, await self._asking(session, written, None if card["closed"] else step))
+            change = await self._asking(session, written, None if card["closed"] else step)
+            is_same_question = in_passing and _asks_the_same(session, change)
+            return await self._commit(session, replace(change, messages=[]) if is_same_question else change)
         change = await self._asking(session, written)
         is_in_a_reopened_step = current is not first_open(session.steps)
         if is_in_a_reopened_step or change.current_step == session.current_step:
@@ -270,6 +296,14 @@ class Coach:
 def _require_seen(session: Session, seen: int | None) -> None:
     if seen is not None and seen != session.version:
         raise UserFacingError("conflict", line("outdated"))
+
+
+def _asks_the_same(session: Session, change: Change) -> bool:
+    """Within a step of an interview, the model's question stands."""
+    waiting = waiting_question(session.messages)
+    if waiting is None or change.current_step != session.current_step:
+        return False
+    return session.mode == "interview" or waiting["content"] == change.messages[-1]["content"]
 
 
 def _confirming(session: Session, steps: Sequence[Step]) -> dict[str, Card]:

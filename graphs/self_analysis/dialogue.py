@@ -7,6 +7,8 @@ import prompts
 
 SKIP = "スキップ"
 PASS = "この質問をとばす"
+BACK = "戻る"
+MEANT = "そのまま記録する"
 KEEP = "このまま進む"
 REMOVE = "削除"
 NONE = "ない"

@@ -19,6 +19,8 @@ def opening(step: Step | None, mode: str, cards: Cards, today: date) -> Ask:
         return Ask(line("done") if mode == "worksheet" else _closing(cards))
     if mode == "worksheet":
         ask = Page.of(step, cards, today).ask()
+        if not cards:
+            ask = ask.after(line("ways_round"))
         return ask if step.name in cards else ask.after(step.intro)
     if step.saved(cards)["complete"]:
         return Ask(line("reopened").format(title=step.title))

@@ -9,7 +9,7 @@ from graphs.core.sessions import Session
 from graphs.core.text import one_width
 from graphs.self_analysis.dialogue import line
 from graphs.self_analysis.graph import why_left_out
-from graphs.self_analysis.language.replies import is_confirmation, wants_to_mend
+from graphs.self_analysis.language.replies import is_back, is_confirmation, wants_to_mend
 from graphs.self_analysis.messages import waiting_question
 from graphs.self_analysis.step import Step
 from graphs.self_analysis.steps import STEPS
@@ -32,6 +32,9 @@ class Reopen(NamedTuple):
 
 def requested(session: Session, answer: str) -> Confirm | Reopen | None:
     """With no step named, 合ってる and 直す are about the cards that the coach has just read back."""
+    titled = next((step for step in STEPS if answer == line("mend").format(title=step.title)), None)
+    if earlier := titled or _step_to_go_back_to(session, answer):
+        return Reopen(earlier)
     named = _ABOUT_A_STEP.fullmatch(one_width(answer))
     if named and int(named["number"]) <= len(STEPS):
         steps = [STEPS[int(named["number"]) - 1]]
@@ -48,3 +51,16 @@ def requested(session: Session, answer: str) -> Confirm | Reopen | None:
         return Reopen(steps[0], is_named=wish != answer)
     left_out = (step for step in STEPS if why_left_out(step, session.steps))
     return next((Reopen(step) for step in left_out if answer == line("anyway").format(title=step.title)), None)
+
+
+def _step_to_go_back_to(session: Session, answer: str) -> Step | None:
+    """In a worksheet, 戻る stays within a step only if that has an answer to go back to."""
+    if session.mode != "worksheet" or not is_back(answer):
+        return None
+    current = STEPS.named(session.current_step) if session.current_step else None
+    if current and current.name in session.steps:
+        card = session.steps[current.name]
+        if any(current.card.leaves(card["chat"])) or card["progress"].get("passed"):
+            return None
+    earlier = [step for step in STEPS if step.name in session.steps and (not current or step.order < current.order)]
+    return earlier[-1] if earlier else None

@@ -13,6 +13,6 @@ def check_rubric(step: str, chat: Any) -> list[Violation]:
 
 
 def check_draft(step: Step, chat: Any) -> list[Violation]:
-    """Judge a card in the editor, which saving will tidy, and in which some lists may stay empty."""
+    """Judge a card in a form, which saving will tidy, and in which some lists may stay empty."""
     optional = [(name,) for name, field in step.fields.items() if field.may_stay_empty]
     return [violation for violation in step.card.untidied().check(chat) if violation.path not in optional]

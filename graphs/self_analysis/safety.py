@@ -13,7 +13,7 @@ from graphs.core.deps import Deps
 from graphs.core.sessions import Message
 from graphs.self_analysis.language.words import comparable
 
-_WITHHELD = "（このメッセージは保存していません）"
+WITHHELD = Message(role="user", content="（このメッセージは保存していません）", paused=True)
 
 # The patterns read `comparable` text, in which katakana has become hiragana.
 _PERSON = r"(?:人(?!生|間)|ひと(?!り)|子|こども|若者|患者|生徒|児童|方々|高齢者|お年寄り|祖父|祖母|女性|動物|犬|猫)"
@@ -78,7 +78,7 @@ def is_paused(messages: Sequence[Message]) -> bool:
 
 
 def _withheld(message: Message) -> Message:
-    return message | {"content": _WITHHELD, "paused": True}
+    return message | {"content": WITHHELD["content"], "paused": True}
 
 
 def helplines(deps: Deps) -> str:

@@ -56,8 +56,12 @@ class Step:
 
     # In a worksheet
     intro: str
-    seed: Callable[[Cards], Json] | None = None
+    seed: Callable[[Cards, date], Json] | None = None
     """What the card starts with, from the earlier ones."""
+    copies: Callable[[Cards], Sequence[str | None]] | None = None
+    """The texts that it seeds or offers from the earlier cards. One that is still on the card follows a correction."""
+    minutes: int = 5
+    """About how long its form takes."""
 
     # Afterwards
     layout: Callable[[View], Iterable[Block]]

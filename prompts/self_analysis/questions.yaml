@@ -23,7 +23,23 @@ ask_for: 「{label}」を教えていただけますか？
 no_hurry: 正解はありません。いま思いつくことで大丈夫です。
 insist: このままでよければ、同じ答えをもう一度送ってください。
 doubted: 「{item}」について：
+nearest: 「{offer}」でよければ、そう送ってください。もとの言葉も残ります。
+mend: 「{title}」を直す
+ways_round: 「戻る」と送ると前の答えを直せます。「パス」で質問をとばせます。
 pick: どの項目を直しますか？番号で選んでください。
+
+held: # By what the reply seemed to mean. It has not been filed.
+  none: もうないようでしたら、「ない」と送ってください。
+  unsure: "{hint}"
+  back: 前の答えを直すときは、「戻る」と送ってください。
+  skip: 「パス」と送るとこの質問を、「スキップ」と送るとこのステップ全体をとばせます。
+  chatter: ワークシートでは、決まった質問だけをしています。{hint}
+  meant: いまの言葉は、まだ記録していません。それが答えなら、「そのまま記録する」と送ってください。
+
+form:
+  no_answer: 思いつかなければ、空のままで進めます。この言葉は記録しません。
+  still_saved: いま保存されているのは「{saved}」です。
+  too_long: "{limit}字までにしてください。"
 
 corrected:
   changed: 「{title}」の「{label}」を、「{old}」から「{new}」に直しました。
@@ -56,7 +72,7 @@ unreadable:
   rating: 選択肢の整数から、一つ選んでください。
   option: 選択肢の中から一つ選んでください。
   words: 番号ではなく、言葉で書いてください。
-  remove: 削除できるのは、「直す」から選んだ出来事・課題・目標だけです。
+  remove: この項目は削除できません。新しい答えを送ると、書きかえられます。
   empty: 言葉を読み取れませんでした。
 
 # For the model, not the student.

@@ -48,8 +48,8 @@ async def test_a_seventh_step_works_in_a_worksheet_and_in_the_editor(http, new_p
     await page.get_by_role("button", name="相談相手を追加").click()
     await page.get_by_role("textbox", name="相手").last.fill("姉")
     await page.get_by_role("textbox", name="聞きたいこと").last.fill("一人暮らしのこと")
-    await page.get_by_role("combobox", name="頼みやすさ").last.select_option("1")
-    await page.get_by_role("button", name="保存する").click()
+    await page.get_by_role("radio", name="1").last.check()
+    await page.get_by_role("button", name="保存してもどる").click()
     await page.wait_for_url("**/sheet")
     row = page.locator("table.entries tbody tr").last.locator(".value")
     assert await row.all_text_contents() == ["3", "姉", "一人暮らしのこと", "1 / 3"]

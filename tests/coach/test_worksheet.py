@@ -209,4 +209,5 @@ async def test_a_worksheet_that_a_release_left_midway_goes_on_as_it_would_have(c
     (await visit.http.get(f"/s/{visit.id}")).raise_for_status()
     for then in case["turns"]:
         now = await visit.say(then["answer"]) | {"answer": then["answer"]}
+        now["choices"] = now["choices"][: len(then["choices"])]  # There may be more of them now.
         assert {key: now[key] for key in then} == then

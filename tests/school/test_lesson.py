@@ -1,33 +1,18 @@
-"""A teacher and two students, in a browser, from the roster to the printed sheet. Set SHOTS to a folder to see it."""
+"""A teacher and two students, in a browser, from the roster to the printed sheet."""
 
 import asyncio
-import os
 import re
 from pathlib import Path
 
 import docx
-from axe_playwright_python.async_playwright import Axe
 from playwright.async_api import expect
 
-from tests.support.browser import answer
+from tests.support.browser import SHOTS, answer, api, choose, look, saved
 from tests.support.model import reply
 from tests.support.programs import ayumi
 from tests.support.students import BAKER, WORKSHEET, final
 
 ROSTER = "令和８年度　３年２組　名簿,\r\n\r\n出席番号,氏名\r\n１,あおい\r\n２,はると\r\n３,<b>髙</b>\r\n"
-SHOTS = os.environ.get("SHOTS")
-
-
-async def look(page, name):
-    violations = (await Axe().run(page)).response["violations"]
-    assert [(v["id"], v["nodes"][0]["html"]) for v in violations if v["impact"] in ("serious", "critical")] == [], name
-    size = page.viewport_size
-    for width in (360, 1100):
-        await page.set_viewport_size(size | {"width": width})
-        assert await page.evaluate("document.documentElement.scrollWidth") == width, name
-        if SHOTS:
-            await page.screenshot(path=Path(SHOTS, f"{name}-{width}.png"), full_page=True)
-    await page.set_viewport_size(size)
 
 
 async def printed_pages(page, name):
@@ -37,15 +22,6 @@ async def printed_pages(page, name):
 
 async def press(page, name, role="button"):
     await page.get_by_role(role, name=name).first.click()
-
-
-async def tell(page, text):
-    response = await page.request.post(
-        f"{(origin := page.url.partition('/s/')[0])}/v1/sessions/me/turns",
-        data={"content": text},
-        headers={"Origin": origin},
-    )
-    assert response.ok
 
 
 async def set_up_the_class(teacher, server):
@@ -74,16 +50,18 @@ async def do_a_worksheet_by_keyboard(page, server, code):
     await page.keyboard.press("Enter")
     await page.get_by_role("button", name="AIを使わずに").press("Enter")
     first, *rest = [text for texts in WORKSHEET.values() for text in texts]
-    await answer(page, first)
+    await page.get_by_role("textbox", name="やりたいこと").press_sequentially(first)
+    await page.keyboard.press("Tab")
+    await saved(page)
     for text in rest:
-        await tell(page, text)
-    await page.reload()
+        await api(page, "/turns", "POST", content=text)
+    await page.goto(server.url)
     await look(page, "done")
     await press(page, "モチベーショングラフをつける", "link")
     for place, mood in enumerate(("低い", "とても高い")):
-        await page.get_by_label("そのときのやる気").nth(place).select_option(label=mood)
+        await choose(page.get_by_role("group", name=f"出来事 {place + 1}"), "そのときのやる気", mood)
     await look(page, "edit-history")
-    await press(page, "保存する")
+    await press(page, "保存してもどる")
     await press(page, "シートを見る", "link")
     await expect(page.locator("polyline")).to_have_attribute("points", re.compile(r"(\S+,\S+ ){2}"))
 
@@ -99,11 +77,10 @@ async def be_interviewed_and_edit(page, server, code, model):
         *first, last = BAKER["answers"][step]
         model.script(*(reply() for _ in first), final(BAKER, step))
         for text in (*first, last):
-            await tell(page, text)
+            await api(page, "/turns", "POST", content=text)
     await page.reload()
     await look(page, "chat")
-    await page.get_by_text("あなたのカード").tap()
-    await press(page, "将来像を直す", "link")
+    await press(page, "将来像", "link")
     await expect(page.locator("q").first).to_contain_text("パン屋")
     goal = page.get_by_role("textbox", name="やりたいこと")
     await goal.fill("あ" * 31)
@@ -111,7 +88,7 @@ async def be_interviewed_and_edit(page, server, code, model):
     await expect(page.locator(".hint.hard")).to_contain_text("30字以内")
     await look(page, "edit")
     await goal.fill("町の朝を支えるパン屋になる")
-    await press(page, "保存する")
+    await press(page, "保存してもどる")
     await expect(page.locator("#cards")).to_contain_text("町の朝を支えるパン屋になる")
     await page.get_by_role("textbox").fill("書きかけ")
     await press(page, "サインアウト")

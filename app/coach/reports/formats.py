@@ -59,7 +59,7 @@ def markdown(session: Session, _: Cover | None = None) -> str:
 
 
 def sheet_values(session: Session, cover: Cover) -> Json:
-    return {"session": session, "cover": cover, "parts": [*sheet_parts(session, cover)], "purposes": PURPOSES}
+    return {"session": session, "cover": cover, "parts": sheet_parts(session, cover), "purposes": PURPOSES}
 
 
 def _html(session: Session, cover: Cover) -> str:

@@ -16,6 +16,8 @@ from graphs.self_analysis.layout.blocks import Block, Chart, Facts, Lead, Table,
 FONT = "游ゴシック"
 WIDTH_MM = 178
 MAX_ROWS_TOGETHER = 6
+SHORT_CELL = 100
+"""In characters, counting a line break as twenty."""
 ACCENT = "1D6B55"
 WARM = "7A4B00"
 MUTED = "5A6762"
@@ -38,6 +40,8 @@ def word_sheet(parts: Iterable[Part], cover: Cover, statement: str) -> bytes:
     _grid(document, [100], 1).cell(0, 0).text = cover.comment or "\n\n\n"
     document.add_heading("AIの利用について", 1)
     document.add_paragraph(statement)
+    for table in document.tables:
+        _keep_together(table)
     file = io.BytesIO()
     document.save(file)
     return file.getvalue()
@@ -139,11 +143,19 @@ def _grid(document: Any, percents: Sequence[float], rows: int) -> Any:
     for column, percent in zip(table.columns, percents, strict=True):
         for sized in (column, *column.cells):
             sized.width = Mm(WIDTH_MM * percent / 100)
-    for place, row in enumerate(table.rows, 1):
-        row._tr.get_or_add_trPr().append(OxmlElement("w:cantSplit"))
-        for cell in row.cells:
-            cell.paragraphs[0].paragraph_format.keep_with_next = place < rows <= MAX_ROWS_TOGETHER
     return table
+
+
+def _keep_together(table: Any) -> None:
+    """Word cuts off what does not fit of a row that may not split, so a long one may."""
+    rows = [*table.rows]
+    are_short = [all(len(cell.text) + 20 * cell.text.count("\n") <= SHORT_CELL for cell in row.cells) for row in rows]
+    for row, is_short in zip(rows, are_short, strict=True):
+        if is_short:
+            row._tr.get_or_add_trPr().append(OxmlElement("w:cantSplit"))
+    if all(are_short) and len(rows) <= MAX_ROWS_TOGETHER:
+        for cell in (cell for row in rows[:-1] for cell in row.cells):
+            cell.paragraphs[0].paragraph_format.keep_with_next = True
 
 
 def _heading(cell: Any, text: str) -> None:

@@ -1,16 +1,18 @@
 // The server renders the page. This script sends the student's actions, then swaps in the parts marked data-live.
-import { call, count, LAST_SESSION } from "./api.js";
+import { call, count, refreshLiveParts } from "./api.js";
 
 const $ = (selector) => document.querySelector(selector);
-const { session } = $("main").dataset;
-const api = `/v1/sessions/${session}`;
-const [DRAFT, SENT] = [`ayumi.draft.${session}`, `ayumi.sent.${session}`];
+const { api } = $("main").dataset;
+const whose = `${document.body.dataset.student}.${api}`;
+const [DRAFT, SENT] = [`ayumi.draft.${whose}`, `ayumi.sent.${whose}`];
 const box = $("textarea");
 const PATIENCE_SECONDS = 5;
+const DOUBLE_TAP_MS = 450;
 const ARRIVED = "さきほどの答えは届いていました。付け足しは、まだ送っていません。いまの質問を読んでから、送る内容を確かめてください。";
 let busy = false;
 
 function write(text) {
+  for (const chip of document.querySelectorAll(".choice[aria-pressed]")) chip.ariaPressed = text.split("\n").includes(chip.textContent);
   if (box.value !== text) box.value = text;
   sessionStorage.setItem(DRAFT, text);
   box.style.height = "auto";
@@ -31,15 +33,11 @@ function showLatest(isNew = true) {
   const reply = parts.slice(start + 1);
   $("#log").scrollTop = ($("#done .flag") && !isNew ? $("#done .flag") : reply[0]).offsetTop - 16;
   $("#announce").textContent = isNew ? reply.map((part) => (part.querySelector("h2") ?? part).textContent).join(" ") : "確認しました。";
-  // Keep in view the row that is being filled in.
-  const blank = $("#cards .card:first-child .blank");
-  const below = blank ? blank.getBoundingClientRect().bottom - $("#cards").getBoundingClientRect().bottom + 8 : 0;
-  $("#cards").scrollTop += Math.max(below, 0);
 }
 
 async function refresh(isNew) {
-  const page = new DOMParser().parseFromString(await (await call("GET", location.pathname)).text(), "text/html");
-  for (const part of page.querySelectorAll("[data-live]")) document.getElementById(part.id).replaceWith(part);
+  await refreshLiveParts();
+  setBusy(busy);
   showLatest(isNew);
 }
 
@@ -49,6 +47,8 @@ const seen = () => Number($("#log").dataset.version);
 async function act(request, isNew) {
   if (busy) return;
   setBusy(true);
+  // The second tap of a double tap must not land on the next question's buttons.
+  const tapIsOver = new Promise((resume) => setTimeout(resume, DOUBLE_TAP_MS));
   $("#error").textContent = "";
   try {
     await request();
@@ -58,6 +58,7 @@ async function act(request, isNew) {
     if (error.kind === "conflict") await refresh().catch(() => {});
   } finally {
     for (const element of document.querySelectorAll(".pending")) element.remove();
+    await tapIsOver;
     setBusy(false);
   }
 }
@@ -86,7 +87,7 @@ async function patiently(request) {
     $("#waiting span").textContent ||= "時間がかかっています。答えは消えません。";
   }, 1000);
   $("#waiting span").textContent = "";
-  $("#waiting").hidden = !$("main").dataset.asksModel;
+  $("#waiting").hidden = false;
   $("#stop").onclick = () => stopping.abort();
   try {
     await request(stopping.signal);
@@ -116,22 +117,15 @@ function post(path) {
   act(() => call("POST", api + path, { seen: seen() }), !path.endsWith("/confirm"));
 }
 
-async function erase() {
-  if (!confirm("答えもシートも、すべて削除します。元には戻せません。よろしいですか？")) return;
-  try {
-    await call("DELETE", api);
-    sessionStorage.clear();
-    localStorage.removeItem(LAST_SESSION);
-    location.replace("/");
-  } catch (error) {
-    $("#error").textContent = error.message;
-  }
+const lines = () => box.value.split("\n").filter(Boolean);
+
+function toggle(word) {
+  write((lines().includes(word) ? lines().filter((line) => line !== word) : [...lines(), word]).join("\n"));
 }
 
 document.addEventListener("click", ({ target }) => {
-  if (target.id === "delete") erase();
-  else if (target.dataset.post) post(target.dataset.post);
-  else if (target.matches("[data-multiple=true] .choice")) write([box.value, target.textContent].filter(Boolean).join("\n"));
+  if (target.dataset.post) post(target.dataset.post);
+  else if (target.matches(".choice[aria-pressed]")) toggle(target.textContent);
   else if (target.matches(".choice")) send(target.textContent);
 });
 
@@ -142,13 +136,12 @@ $("main form").addEventListener("submit", (event) => {
 
 box.addEventListener("input", () => write(box.value));
 box.addEventListener("keydown", (event) => {
+  if (matchMedia("(pointer: coarse)").matches) return; // On a phone, Enter makes a new line.
   // Safari ends the composition before the Enter that confirms it, and marks that Enter with code 229.
   if (event.key !== "Enter" || event.shiftKey || event.isComposing || event.keyCode === 229) return;
   event.preventDefault();
   send(box.value);
 });
 
-if (matchMedia("(max-width: 859px)").matches) $("aside details").open = false;
-if (session !== "me") localStorage.setItem(LAST_SESSION, session);
 write(box.value || (sessionStorage.getItem(DRAFT) ?? ""));
 showLatest();

@@ -51,3 +51,10 @@ async def _public_url(request: Request, settings: SharedSettings) -> str:
 
 DepsOfRequest = Annotated[Deps, Depends(_deps)]
 PublicUrl = Annotated[str, Depends(_public_url)]
+
+
+async def _is_secure(request: Request, public_url: PublicUrl) -> bool:
+    return request.headers.get("origin", public_url).startswith("https:")
+
+
+IsSecure = Annotated[bool, Depends(_is_secure)]

@@ -17,10 +17,11 @@ class Pages:
     globals: MutableMapping[str, Any] | None = None
 
     def show(self, request: Request, name: str, /, *, status: int = 200, **values: Any) -> HTMLResponse:
-        """Every page is also told which `student` or `teacher` is signed in."""
+        """Every page is also told which `student`, `visitor` or `teacher` is signed in."""
         caller: Caller = getattr(request.state, "caller", None) or Caller()
         template = self.templates.get_template(name, globals=self.globals)
-        return HTMLResponse(template.render(values, student=caller.student, teacher=caller.teacher), status)
+        who = {"student": caller.student, "visitor": caller.visitor, "teacher": caller.teacher}
+        return HTMLResponse(template.render(values | who), status)
 
 
 class SeeOther(RedirectResponse):

@@ -1,12 +1,36 @@
-// What any page may need: printing, a question before something final, and leaving nothing behind.
+// What any page may need: printing, a way back, a question before something final, and leaving nothing behind.
+
+const UNSAVED = "保存できていない入力が残っているかもしれません。サインアウトすると、それは消えます。よろしいですか？";
+const signOuts = new BroadcastChannel("ayumi.signout");
 
 document.addEventListener("click", ({ target }) => target.matches("[data-print]") && print());
 
 document.addEventListener("submit", (event) => {
   const { confirm: question, signout } = event.target.dataset;
-  if (question && !confirm(question)) event.preventDefault();
-  else if (signout !== undefined) for (const storage of [sessionStorage, localStorage]) storage.clear();
+  const losesADraft = signout !== undefined && Object.keys(sessionStorage).some((key) => key.startsWith("ayumi.form."));
+  if ((question || losesADraft) && !confirm(question ?? UNSAVED)) return event.preventDefault();
+  if (signout === undefined) return;
+  for (const storage of [sessionStorage, localStorage]) storage.clear();
+  signOuts.postMessage(document.body.dataset.student);
 });
+
+// The student's other tabs must not stay readable.
+signOuts.onmessage = ({ data: student }) => {
+  if (!student || student !== document.body.dataset.student) return;
+  sessionStorage.clear();
+  location.replace("/join");
+};
+
+// A way back leads to the page that the student came from.
+const cameFromHere = document.referrer.startsWith(location.origin) && document.referrer !== location.href;
+if (cameFromHere && history.length > 1) {
+  for (const link of document.querySelectorAll("[data-back]")) {
+    link.onclick = (event) => {
+      event.preventDefault();
+      history.back();
+    };
+  }
+}
 
 // After signing out, Back must ask the server again.
 addEventListener("pageshow", ({ persisted }) => persisted && location.reload());

@@ -1,4 +1,4 @@
-"""The student's own changes to a card, made in the editor."""
+"""The student's own changes to a card."""
 
 from graphs.core.errors import AyumiError, UserFacingError
 from graphs.core.scope import Json

@@ -1,4 +1,4 @@
-"""The student's rating of each entry of a list, which the editor takes beside the card."""
+"""The student's rating of each entry of a list, which the form takes beside the card."""
 
 from collections.abc import Mapping
 
@@ -19,3 +19,16 @@ def rated(step: Step, card: Card, moods: Mapping[str, int]) -> Card:
     if not keys:
         return card
     return card | {"moods": {key: mood for key, mood in moods.items() if key in keys}}
+
+
+def with_moods_following(step: Step, old: Card, new: Card) -> Card:
+    """A mood is filed under its entry's words. Entries that go and come in the same number have been reworded."""
+    moods = dict(old.get("moods", {}))
+    for name, field in step.fields.items():
+        if moods and isinstance(field, Entries) and field.mood:
+            before, after = ([*map(field.mood.key, card["chat"][name] or ())] for card in (old, new))
+            gone = [key for key in before if key not in after]
+            come = [key for key in after if key not in before]
+            renamed = dict(zip(gone, come, strict=True)) if len(gone) == len(come) else {}
+            moods = {renamed.get(key, key): mood for key, mood in moods.items()}
+    return new | {"moods": moods} if moods else new

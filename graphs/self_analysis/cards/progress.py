@@ -18,6 +18,10 @@ class Progress(TypedDict, total=False):
     """The paths of the slots to leave as they are."""
     warned: str
     """The answer whose wording was queried. Sent again, it is kept."""
+    held: str
+    """The reply that seemed to be no answer. It is kept if the student says that they meant it."""
+    reworded: dict[str, str]
+    """The wording that is on offer, with what the student wrote."""
     grade: int | None
     """The student's school year, once they have been asked. None if they are in none."""
     asked_again: bool
@@ -52,7 +56,10 @@ def stop_picking(progress: Progress) -> Progress:
 
 def answered(progress: Progress, passed: list[str]) -> Progress:
     """The slot in question is dealt with, and so is any correction of it."""
-    return _without_target(progress) | {"passed": passed}
+    progress = _without_target(progress)
+    progress.pop("held", None)
+    progress.pop("reworded", None)
+    return progress | {"passed": passed}
 
 
 def _without_target(progress: Progress) -> Progress:

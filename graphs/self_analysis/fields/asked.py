@@ -4,13 +4,16 @@ from abc import abstractmethod
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date
-from typing import Any, ClassVar, NamedTuple
+from typing import Any, ClassVar, Literal, NamedTuple
 
 from graphs.self_analysis.cards.card import Cards
 from graphs.self_analysis.dialogue import line
 from graphs.self_analysis.fields.field import Field
 from graphs.self_analysis.fields.paths import Path
 from graphs.self_analysis.language.testimony import Testimony
+
+Control = Literal["boxes", "one", "several", "menu"]
+"""How a form takes a value: typed, or as one chip or several, or from a menu."""
 
 
 class UnreadableError(Exception):
@@ -60,7 +63,9 @@ class Asked(Field):
     ask: str = ""
     """The fixed question. `{entry}` stands for the name of the list entry in question."""
     hint: str = ""
-    """The reply to わからない."""
+    """Shown in the form, and the reply to わからない."""
+    example: str = ""
+    """Shown in the form, beside the box and never in it."""
     choices: Sequence[str] = ()
     derive_choices: Callable[[Cards], list[str]] | None = None
     """Answers drawn from the earlier cards, for the student to confirm."""
@@ -73,6 +78,19 @@ class Asked(Field):
     def takes_several(self) -> bool:
         """Whether several choices make up one answer."""
         return False
+
+    @property
+    def is_in_their_words(self) -> bool:
+        """Whether any reply at all would be written down, as it would not for a number or a choice."""
+        return True
+
+    @property
+    def control(self) -> Control:
+        return "boxes"
+
+    def options(self, today: date) -> Mapping[Any, str]:
+        """The values that its control offers, with their names."""
+        return {}
 
     @property
     def takes_none(self) -> bool:
@@ -123,11 +141,6 @@ class Single(Asked):
     def is_told(self) -> bool:
         """Whether it is a part of the student's story, in words."""
         return False
-
-    @property
-    def menu(self) -> Mapping[Any, str]:
-        """The values to choose from in the editor, with their names. Empty for one that is typed."""
-        return {}
 
     @abstractmethod
     def spell(self, value: Any) -> str:

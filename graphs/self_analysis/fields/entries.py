@@ -32,7 +32,7 @@ class Mood(NamedTuple):
     """The fields whose values, joined by spaces, say which entry a rating belongs to."""
 
     def key(self, entry: Json) -> str:
-        return " ".join(str(entry[name] or "") for name in self.named_by).strip()
+        return " ".join(str(entry.get(name) or "") for name in self.named_by).strip()
 
     def of(self, card: Card, entry: Json) -> int | None:
         return card.get("moods", {}).get(self.key(entry))

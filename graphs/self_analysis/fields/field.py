@@ -30,8 +30,11 @@ class Field(ABC):
     optional: bool = False
     """Whether it is on a card only if the student happens to give it. Nobody asks for it."""
 
+    heading: str = ""
+    """In a form, it starts a group of related fields."""
+
     shape: ClassVar[Literal["Text", "Number", "Group", "Items"]]
-    """The JSON that it holds, which is all that the editor's script needs to know."""
+    """The JSON that it holds, which is all that the form's script needs to know."""
 
     @property
     def may_stay_empty(self) -> bool:

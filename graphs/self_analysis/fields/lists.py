@@ -4,7 +4,7 @@ from abc import abstractmethod
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
+from typing import Any, ClassVar
 
 from graphs.core.scope import Json
 from graphs.self_analysis.dialogue import NONE, line
@@ -81,6 +81,8 @@ class Texts(Items):
     rule: Rule | None = None
     """For each text."""
 
+    holds_words: ClassVar[bool] = False
+
     @cached_property
     def item(self) -> Text:
         return Text(self.label, role=self.role, rule=self.rule)
@@ -117,6 +119,8 @@ class Phrases(Texts):
 
 
 class Words(Texts):
+    holds_words = True
+
     def split(self, answer: str) -> list[str]:
         words = into_words(answer)
         if words and all(word.isdecimal() for word in words):

@@ -2,23 +2,24 @@
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from datetime import date
 from typing import Any
 
 import regex
 
 from graphs.core.scope import Json
-from graphs.core.text import one_width
 from graphs.self_analysis.dialogue import line
 from graphs.self_analysis.fields.asked import Known, Single, Slot, UnreadableError
 from graphs.self_analysis.fields.rules import Demand, Role
-from graphs.self_analysis.language.deadlines import deadlines
+from graphs.self_analysis.language.plainly import days_in, rating_in, year_in
 from graphs.self_analysis.language.quantities import YEAR, plain, quantities
 from graphs.self_analysis.language.testimony import Testimony
 from graphs.self_analysis.language.words import comparable
-from graphs.self_analysis.language.years import candidate_years, grades, stated_years
+from graphs.self_analysis.language.years import candidate_years, grades
 
-_KANJI_DIGITS = str.maketrans("一二三四五六七八九", "123456789")
-_NUMERAL = regex.compile(r"-?\d{1,9}(?:\.\d+)?")
+_RECENT_YEARS = 7
+_YEARS_IN_A_MENU = 30
+_SPANS = {7: "1週間", 14: "2週間", 30: "1か月", 60: "2か月", 90: "3か月", 180: "半年", 365: "1年", 730: "2年"}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -30,15 +31,11 @@ class Number(Single):
     unit: str = ""
 
     shape = "Number"
+    is_in_their_words = False
 
     @property
     def expected(self) -> str:
         return f"{self.low}〜{self.high}の整数にしてください"
-
-    @property
-    def caption(self) -> str:
-        """What stands after its box in the editor."""
-        return self.unit
 
     def schema(self) -> Json:
         return {"type": "integer"}
@@ -68,21 +65,23 @@ class Rating(Number):
     low: int = 1
     called: str = ""
     """A pattern for the words by which a student names this scale, if not by its label. Katakana are hiragana in it."""
+    ends: tuple[str, str] = ("低い", "高い")
+    """What its lowest and its highest point mean."""
+
+    control = "one"
 
     @property
     def cue(self) -> str:
         return self.called or regex.escape(comparable(self.label))
 
-    @property
-    def menu(self) -> Mapping[Any, str]:
+    def options(self, today: date) -> Mapping[Any, str]:
         return {point: str(point) for point in range(self.low, self.high + 1)}
 
     def offered(self, slot: Slot, known: Known) -> Sequence[str]:
-        return list(self.menu.values())
+        return list(self.options(known.today).values())
 
     def read(self, answer: str, slot: Slot, known: Known) -> int:
-        numerals = _NUMERAL.findall(one_width(answer).translate(_KANJI_DIGITS))
-        return _only([float(numeral) for numeral in numerals], "rating")
+        return _only([rating_in(answer)], "rating")
 
     def spell(self, value: float) -> str:
         return f"{value} / {self.high}"
@@ -91,9 +90,8 @@ class Rating(Number):
         return []
 
     def source(self, value: int, testimony: Testimony) -> str | None:
-        return (
-            None  # A number alone says nothing of what it rates. `interview/ratings.py` reads them with their scales.
-        )
+        """A number alone says nothing of what it rates. `interview/ratings.py` reads them with their scales."""
+        return None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -107,16 +105,21 @@ class Year(Number):
 
     mark = "推定"
     expected = "西暦4けたの数字にしてください（例：2024）"
-    caption = "年（西暦）"
+    control = "menu"
+
+    def options(self, today: date) -> Mapping[Any, str]:
+        return {year: self.spell(year) for year in range(today.year, today.year - _YEARS_IN_A_MENU, -1)}
 
     def needs_grade(self, slot: Slot) -> bool:
         return bool(grades(slot.entry or ""))
 
     def offered(self, slot: Slot, known: Known) -> Sequence[str]:
-        return [self.spell(year) for year in candidate_years(slot.entry or "", known.today, known.grade)]
+        recent = range(known.today.year, known.today.year - _RECENT_YEARS, -1)
+        return [self.spell(year) for year in candidate_years(slot.entry or "", known.today, known.grade) or recent]
 
     def read(self, answer: str, slot: Slot, known: Known) -> int:
-        return _only(stated_years(answer) or candidate_years(answer, known.today, known.grade), "year")
+        stated = year_in(answer, known.today)
+        return _only([stated] if stated else candidate_years(answer, known.today, known.grade), "year")
 
     def inventions(self, value: int, testimony: Testimony) -> list[str]:
         return [] if testimony.given.allows_year(value) else [str(value)]
@@ -135,16 +138,20 @@ class Deadline(Number):
     unit: str = "日"
 
     expected = "何日後かを数字で入れてください（例：30）"
-    caption = "日後まで"
+    control = "menu"
+
+    def options(self, today: date) -> Mapping[Any, str]:
+        return _SPANS
 
     def read(self, answer: str, slot: Slot, known: Known) -> int:
-        return _only(deadlines(answer, known.today), "days")
+        return _only([days_in(answer, known.today)], "days")
 
     def inventions(self, value: int, testimony: Testimony) -> list[str]:
         return []
 
     def source(self, value: int, testimony: Testimony) -> str | None:
-        return testimony.stating(value, self.unit)
+        dated = (passage for passage in testimony.quotable.passages if days_in(passage, testimony.today) == value)
+        return testimony.stating(value, self.unit) or next(dated, None)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -167,8 +174,8 @@ class Score(Number):
         return None
 
 
-def _only(numbers: Sequence[float], kind: str) -> int:
+def _only(numbers: Sequence[float | None], kind: str) -> int:
     """The one whole number that an answer gave."""
-    if len(numbers) != 1 or numbers[0] % 1:
+    if len(numbers) != 1 or numbers[0] is None or numbers[0] % 1:
         raise UnreadableError(line("unreadable", kind))
     return int(numbers[0])

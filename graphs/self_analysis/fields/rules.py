@@ -38,6 +38,8 @@ class Rule(NamedTuple):
     demand: str
     soft: bool = False
     """A dictionary can be wrong about wording, so a soft rule warns and never blocks."""
+    nearest: Callable[[str], str | None] | None = None
+    """Another wording of a text that breaks it, for the student to accept or change."""
 
 
 @dataclass(frozen=True)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from datetime import date
 from typing import Any
 
 from graphs.core.scope import Json
@@ -33,10 +34,6 @@ class Text(Single):
     def is_told(self) -> bool:
         return self.role in ("anchor", "fact")
 
-    @property
-    def menu(self) -> Mapping[Any, str]:
-        return self.names
-
     def schema(self) -> Json:
         return {"type": "string"}
 
@@ -49,6 +46,13 @@ class Text(Single):
             yield Demand(f"{self.limit}字以内にしてください（いまは{length(text)}字です）")
         if self.rule and not self.rule.holds(text):
             yield Demand(self.rule.demand, "soft" if self.rule.soft else "hard")
+
+    def nearest(self, text: str) -> str | None:
+        """For a text that breaks the rule, a wording that breaks none."""
+        if not (self.rule and self.rule.nearest) or self.rule.holds(clean(text)):
+            return None
+        offer = self.rule.nearest(text)
+        return offer if offer and not any(self.demands(offer)) else None
 
     def read(self, answer: str, slot: Slot, known: Known) -> str:
         return answer
@@ -67,6 +71,12 @@ class Text(Single):
 
 class Choice(Text):
     """One of `names`, and nothing else."""
+
+    is_in_their_words = False
+    control = "one"
+
+    def options(self, today: date) -> Mapping[Any, str]:
+        return self.names
 
     def schema(self) -> Json:
         return super().schema() | {"enum": list(self.names)}

@@ -39,10 +39,12 @@ _COUNTERS_IN_ENGLISH = {"year": "年", "month": "か月", "week": "週間", "day
 _DAYS = {"日": 1, "週": 7, "か月": 30, "年": 365}
 _WORDS = {"ひとり": "1人", "ふたり": "2人", "ひとつ": "1つ", "ふたつ": "2つ", "みっつ": "3つ", "半年": "6か月"}
 _WORDS |= {"よっつ": "4つ", "いつつ": "5つ", "ふつか": "2日", "みっか": "3日", "はんとし": "6か月", "はたち": "20歳"}
+_WORDS |= {"ひと月": "1か月", "ひとつき": "1か月", "ふた月": "2か月", "ふたつき": "2か月", "とおか": "10日"}
+_WORDS |= {"れいわ": "令和", "へいせい": "平成", "がんねん": "元年"}
 _LOOSELY = {
     "むっつ": "6つ", "ななつ": "7つ", "やっつ": "8つ", "ここのつ": "9つ", "よっか": "4日", "むいか": "6日",
-    "ようか": "8日", "とおか": "10日", "はつか": "20日", "ひと月": "1か月", "ひとつき": "1か月", "ふた月": "2か月",
-    "ふたつき": "2か月", "半月": "15日", "半日": "12時間", "半分": "50%", "はんぶん": "50%", "半々": "50%",
+    "ようか": "8日", "はつか": "20日", "半月": "15日", "半日": "12時間", "半分": "50%", "はんぶん": "50%",
+    "半々": "50%",
     "隔週": "2週", "土日": "週2", "平日": "週5", "ダース": "12個", "満点": "100点", "ゼロ": "0", "ペア": "2人",
 }  # fmt: skip
 _UNITS = {
@@ -80,7 +82,7 @@ _PLACE_IN_KANA = regex.compile(r"(?<=[小中高大週月])(?:いち|イチ|さ�
 _THOUSANDS = regex.compile(r"(\d{1,6}(?:\.\d{1,3})?)[kK](?![A-Za-z])", regex.A)
 _LOOSE_WORD = regex.compile("|".join(_LOOSELY))
 _PACE = regex.compile(r"(?<=(?:(?<![\d先来今])[週月]|しゅう) ?に? ?)$")
-_WORD = regex.compile("|".join(_WORDS))
+_WORD = regex.compile("|".join(sorted(_WORDS, key=len, reverse=True)))
 
 
 class Quantity(NamedTuple):
@@ -105,9 +107,6 @@ def plain(text: str) -> str:
 def in_digits(text: str) -> str:
     """A generous reading of numbers that are spelled out: さんにん, 半分, 7秒8, three years. It garbles other words."""
 
-    def from_kana(number: regex.Match[str]) -> str:
-        return f"{_value(_KANA_NUMERAL.sub(lambda part: _NUMERALS_IN_KANA[part[0]], comparable(number[0]))):g}"
-
     def from_english(count: regex.Match[str]) -> str:
         number = count[1].lower()
         return (
@@ -117,8 +116,17 @@ def in_digits(text: str) -> str:
     text = _LOOSE_WORD.sub(lambda word: f"{word[0]}、{_LOOSELY[word[0]]}、", one_width(text))
     text = _THOUSANDS.sub(lambda number: f"{number[0]}、{float(number[1]) * 1000:.0f}、", text)
     text = _UNIT_AS_A_POINT.sub(r"\g<0>、\1.\3\2", text)
-    text = _PLACE_IN_KANA.sub(from_kana, _NUMBER_IN_KANA.sub(from_kana, text))
+    text = _PLACE_IN_KANA.sub(_digits_for, from_kana(text))
     return _COUNT_IN_ENGLISH.sub(from_english, text)
+
+
+def from_kana(text: str) -> str:
+    """さんかげつ as 3かげつ."""
+    return _NUMBER_IN_KANA.sub(_digits_for, text)
+
+
+def _digits_for(kana: regex.Match[str]) -> str:
+    return f"{_value(_KANA_NUMERAL.sub(lambda part: _NUMERALS_IN_KANA[part[0]], comparable(kana[0]))):g}"
 
 
 def quantities(text: str, *, generous: bool = False) -> Iterator[Quantity]:

@@ -1,4 +1,4 @@
-"""The replies that are not content: unsure, none, skip, a confirmation and a greeting."""
+"""The replies that are not content: unsure, none, skip, back, a confirmation and a greeting."""
 
 import regex
 
@@ -9,7 +9,7 @@ _FILLER = (
     r"(?:うーん|えー?っ?と|んー|ちょっと|やっぱり?|まだ|よく|全然|正直|本当に|ほんとに?|すみません|ごめん(?:なさい)?"
     r"|(?:特|とく|他|ほか|別)には?|もう|それも|何も|あとは)*"
 )
-_NONE = r"ない|無い|なし|無し|ありません|いいえ|以上|おわり|終わり|べつに|別に|大丈夫|だいじょうぶ"
+_NONE = r"ない|無い|なし|無し|ありません|いいえ|以上|それだけ|これだけ|おわり|終わり|べつに|別に|大丈夫|だいじょうぶ"
 _UNSURE = (
     r"(?:わか|分か|判)(?:らない|んない|らん|らへん|んね|りません)|思い(?:つ|付)(?:かない|かん|かへん|きません)"
     r"|(?:知|し)ら(?:ない|ん)|決まってい?(?:ない|ません)|不明|(?:覚|おぼ)えてい?(?:ない|ません)|忘れ(?:た|ました)|さ[あぁ]|うーん"
@@ -48,6 +48,16 @@ def is_skip(answer: str) -> bool:
     return _is_only(answer, f"(?:{_FILLER}(?:{_NONE}|{_UNSURE})(?:です|から|ので)?)?{_SKIP}")
 
 
+def is_pass(answer: str) -> bool:
+    return _is_only(answer, "(?:ぱす|pass)(?:で|する|します|したい)?|この質問[をは]?(?:と|飛)ば(?:す|して|したい)")
+
+
+def is_back(answer: str) -> bool:
+    return _is_only(
+        answer, "(?:前に|まえに)?(?:戻|もど)(?:る|りたい|ります|って|して)|直す|(?:間違|まちが)え(?:た|ました)"
+    )
+
+
 def is_greeting(answer: str) -> bool:
     return _is_only(answer, _GREETING)
 
@@ -83,4 +93,5 @@ def asks_for_change(answer: str) -> bool:
 
 def _is_only(answer: str, pattern: str) -> bool:
     letters = regex.sub(r"[^\p{L}\p{N}]", "", comparable(answer))
-    return len(letters) < _LONGEST and bool(regex.fullmatch(f"(?:{pattern}){_ENDING}", letters))
+    spellings = {letters, letters.replace("ー", "")}  # なーい
+    return len(letters) < _LONGEST and any(regex.fullmatch(f"(?:{pattern}){_ENDING}", each) for each in spellings)

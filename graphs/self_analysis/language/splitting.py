@@ -4,7 +4,9 @@ import regex
 
 _BULLET = regex.compile(r"^\s*(?:[-*・●○■□]|[0-9０-９]{1,2}[.．)）](?![0-9０-９]))\s*|[①-⑳]", regex.MULTILINE)
 _EDGES = regex.compile(r"^[\s、,]+|[\s、,。]+$")
-_BETWEEN_WORDS = regex.compile(r"[、,，・/／。\s]+|(?<=[\p{Han}\p{Katakana}ーさり])と(?=[\p{Han}\p{Katakana}])")
+_BETWEEN_WORDS = regex.compile(
+    r"[、,，・/／。\s]+(?:あとは?|それと|それから|そして)?|(?<=[\p{Han}\p{Katakana}ーさり])と(?=[\p{Han}\p{Katakana}])"
+)
 
 
 def into_lines(answer: str) -> list[str]:

@@ -27,6 +27,8 @@ class Token(NamedTuple):
     surface: str
     normal: str
     """The dictionary's standard spelling: 聞く for きい, Google for グーグル."""
+    base: str
+    """Its uninflected form, as it is spelled: きく for きい."""
     reading: str
     pos: str
     detail: str
@@ -52,6 +54,7 @@ def _token(morpheme: Morpheme) -> Token:
     return Token(
         surface=morpheme.surface(),
         normal=morpheme.normalized_form(),
+        base=morpheme.dictionary_form(),
         reading=morpheme.reading_form(),
         pos=pos[0],
         detail=pos[1],

@@ -8,6 +8,10 @@ import regex
 
 from graphs.self_analysis.language.quantities import GRADE, YEAR, plain, quantities
 
+GRADES = [
+    f"{school}{year}" for school, years in {"小": 6, "中": 3, "高": 3, "大": 4}.items() for year in range(1, years + 1)
+]
+
 _RELATIVE = {"一昨年": -2, "おととし": -2, "去年": -1, "きょねん": -1, "昨年": -1, "今年": 0, "ことし": 0, "来年": 1}
 _RELATIVE_WORD = regex.compile("|".join(_RELATIVE))
 _ENTRANCE = regex.compile(r"(小学校|中学|高校|大学)に?(?=入学|入っ)")

@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 UNCONFIRMED = "未確認"
+SHORT_TEXT = 40
+"""A text of up to this many characters may be printed in more than one place."""
 
 
 @dataclass(frozen=True)

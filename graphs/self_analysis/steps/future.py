@@ -6,6 +6,7 @@ from graphs.self_analysis.cards.card import Cards
 from graphs.self_analysis.fields.lists import Words
 from graphs.self_analysis.fields.rules import Rule
 from graphs.self_analysis.fields.texts import Text
+from graphs.self_analysis.language.rewording import as_one_noun
 from graphs.self_analysis.language.words import is_active, is_one_noun, is_polite_sentence
 from graphs.self_analysis.layout.blocks import Block
 from graphs.self_analysis.layout.essay import Contribution, Paragraph
@@ -36,13 +37,14 @@ STEP = Step(
             limit=30,
             rule=Rule(is_active, "「〜される」ではなく、自分がすることとして書いてください", soft=True),
             ask="将来やりたいことを、30字以内で教えていただけますか？",
+            example="町の人が毎朝通うパン屋を開く",
             hint="職業が決まっていなくても大丈夫です。好きなことや、力になりたい相手を思い浮かべてみてください。",
         ),
         "values": Words(
             "大切にしたいこと",
             least=3,
             most=3,
-            rule=Rule(is_one_noun, "「挑戦」のような名詞1語で書いてください", soft=True),
+            rule=Rule(is_one_noun, "「挑戦」のような名詞1語で書いてください", soft=True, nearest=as_one_noun),
             ask="そのときに大切にしたいことを、「挑戦」のような単語で3つ教えていただけますか？",
             more="大切にしたいことを、あと{short}つ教えていただけますか？",
             hint="うれしかったときや、許せないと感じたときを思い出すと見つかります。選択肢から選んでもかまいません。",
@@ -55,6 +57,7 @@ STEP = Step(
     leads=["ものを作るのが好き", "人と話すのが好き", "体を動かすのが好き", "調べるのが好き", "人の世話をするのが好き"],
     question_rule=POLITE,
     intro="まずは「将来像」です。うまくまとまっていなくても大丈夫です。",
+    minutes=3,
     layout=_layout,
     essay=[Contribution(Paragraph.GOAL, ["future"]), Contribution(Paragraph.CAREER, ["future"], comes_last=True)],
 )

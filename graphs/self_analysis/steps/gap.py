@@ -73,7 +73,12 @@ def _layout(view: View) -> Iterator[Block]:
 _GAPS = Entries(
     "課題",
     fields={
-        "gap": Text("足りないこと", role="anchor", ask="足りないと感じるのは、どんなことですか？"),
+        "gap": Text(
+            "足りないこと",
+            role="anchor",
+            ask="足りないと感じるのは、どんなことですか？",
+            example="人前で話すと、声が小さくなる",
+        ),
         "category": Choice(
             "種類",
             role="label",
@@ -85,24 +90,28 @@ _GAPS = Entries(
             least=1,
             most=3,
             ask="「{entry}」の原因は、何だと思いますか？",
+            example="話す練習をしたことがない",
             hint="まだやっていないことや、機会がなかったことを考えてみてください。",
         ),
         "severity": Rating(
             "目標への影響",
             high=5,
             called="影響|えいきょう|深刻|重要|重大|大きさ|やばさ",
+            ends=("小さい", "大きい"),
             ask="「{entry}」は、目標にどのくらい影響しますか？（1＝小さい〜5＝大きい）",
         ),
         "urgency": Rating(
             "急ぎ度",
             high=5,
             called="急[ぎぐい]|いそぎ|緊急",
+            ends=("いつか", "いますぐ"),
             ask="「{entry}」には、どのくらい急いで取り組みたいですか？（1＝いつか〜5＝いますぐ）",
         ),
         "recommend": Text(
             "次の一歩",
             role="advice",
             ask="「{entry}」について、まず何から始めますか？",
+            example="授業で一度、手を挙げる",
             hint="今週のうちにできる、小さなことで大丈夫です。",
         ),
     },
@@ -128,6 +137,7 @@ STEP = Step(
     leads=["勉強のことが気になる", "人との関わりが気になる", "お金や時間のことが気になる", NOTHING_LACKS],
     plans_first_turn=True,
     intro="次は「課題」です。将来像と、いまの自分を比べてみましょう。",
+    minutes=7,
     layout=_layout,
     essay=[Contribution(Paragraph.CHALLENGE, ["gaps.gap"])],
 )

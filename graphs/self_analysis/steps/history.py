@@ -1,8 +1,9 @@
 """HISTORY: what the student has done, year by year."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from datetime import date
 from functools import cached_property
+from typing import Any
 
 import regex
 
@@ -13,10 +14,11 @@ from graphs.self_analysis.fields.lists import Words
 from graphs.self_analysis.fields.numbers import Year
 from graphs.self_analysis.fields.rules import Rule
 from graphs.self_analysis.fields.texts import Text
+from graphs.self_analysis.language.plainly import year_in
+from graphs.self_analysis.language.rewording import as_one_noun
 from graphs.self_analysis.language.skills import skill_in_japanese
 from graphs.self_analysis.language.splitting import into_lines
 from graphs.self_analysis.language.words import is_english_word, is_japanese_word
-from graphs.self_analysis.language.years import stated_years
 from graphs.self_analysis.layout.blocks import Block, Chart, Closing, Point
 from graphs.self_analysis.layout.essay import Contribution, Paragraph
 from graphs.self_analysis.layout.view import Column, View, led_by_first
@@ -59,6 +61,12 @@ class _Skill(Text):
 class _Skills(Words):
     """The rubric wants them in English, so the student chooses them by their Japanese names."""
 
+    is_in_their_words = False
+    control = "several"
+
+    def options(self, today: date) -> Mapping[Any, str]:
+        return _SKILLS
+
     @cached_property
     def item(self) -> Text:
         rule = Rule(is_english_word, "英単語1語で書いてください")
@@ -78,12 +86,16 @@ def skills_gained(cards: Cards) -> list[str]:
     return [*dict.fromkeys(_SKILLS.get(skill) or skill_in_japanese(skill) for skill in skills)]
 
 
-def _event(text: str) -> Json:
-    return {"event": _LEADING_YEAR.sub("", text) or text, "year": min(stated_years(text), default=None)}
+def _event(text: str, today: date) -> Json:
+    year = year_in(text, today)
+    leading = _LEADING_YEAR.match(text)
+    if leading and year and year_in(leading[0].rstrip("の"), today) == year:
+        text = text[leading.end() :] or text
+    return {"event": text, "year": year}
 
 
 def _read_events(answer: str, today: date) -> list[Json]:
-    return [_event(text) for text in into_lines(answer)]
+    return [_event(text, today) for text in into_lines(answer)]
 
 
 def _claim(timeline: list[Json], index: int) -> Claim:
@@ -91,12 +103,17 @@ def _claim(timeline: list[Json], index: int) -> Claim:
     return Claim([timeline[index]["event"], timeline[index]["detail"]])
 
 
-def _seed(cards: Cards) -> Json:
-    """The episode is the first event."""
+def _copies(cards: Cards) -> list[str | None]:
+    """The episode as an event: its name, and what the student did."""
     first = episode(cards)
-    if not (first.what and first.when):
-        return {}
-    return {"timeline": [_event(f"{first.what}（{first.when}）") | {"detail": first.how}]}
+    return [f"{first.what}（{first.when}）" if first.when else first.what, first.how] if first.what else [None, None]
+
+
+def _seed(cards: Cards, today: date) -> Json:
+    """The episode is the first event."""
+    when = episode(cards).when
+    event, detail = _copies(cards)
+    return {"timeline": [{"event": event, "year": year_in(when, today), "detail": detail}]} if event and when else {}
 
 
 def _chart(card: Card) -> Chart:
@@ -131,13 +148,15 @@ def _closing(card: Card) -> Closing | None:
 _TIMELINE = Entries(
     "自分史",
     fields={
-        "event": Text("出来事", role="anchor", ask="それは、どんな出来事でしたか？"),
+        "event": Text("出来事", role="anchor", ask="それは、どんな出来事でしたか？", example="文化祭の準備"),
         "year": Year(
             "年",
             ask="「{entry}」は、西暦何年のことですか？",
             hint="だいたいで大丈夫です。「去年」や「3年前」のようにも書けます。",
         ),
-        "detail": Text("取り組んだこと", ask="「{entry}」で、あなたは具体的に何をしましたか？"),
+        "detail": Text(
+            "取り組んだこと", ask="「{entry}」で、あなたは具体的に何をしましたか？", example="看板の絵をかいた"
+        ),
         "skills": _Skills(
             "身についた力",
             role="label",
@@ -151,7 +170,7 @@ _TIMELINE = Entries(
             role="label",
             least=1,
             most=3,
-            rule=Rule(is_japanese_word, "日本語の1語で書いてください", soft=True),
+            rule=Rule(is_japanese_word, "日本語の1語で書いてください", soft=True, nearest=as_one_noun),
             ask="「{entry}」で大切にしていたことを、短い言葉で3つまで教えてください。",
             choices=COMMON_VALUES,
         ),
@@ -180,6 +199,8 @@ STEP = Step(
     leads=["部活や習い事をしていた", "係や委員をしていた", "家の手伝いをしている", "続けている趣味がある"],
     intro="次は「自分史」です。これまでの経験を、年の順に並べていきます。",
     seed=_seed,
+    copies=_copies,
+    minutes=8,
     layout=_layout,
     essay=[
         Contribution(Paragraph.RECORD, ["timeline.event", "timeline.detail"]),

@@ -7,6 +7,7 @@ from graphs.self_analysis.cards.card import Cards
 from graphs.self_analysis.fields.group import Group
 from graphs.self_analysis.fields.rules import Rule
 from graphs.self_analysis.fields.texts import Text
+from graphs.self_analysis.language.rewording import as_one_noun
 from graphs.self_analysis.language.words import is_one_word
 from graphs.self_analysis.layout.blocks import Block
 from graphs.self_analysis.layout.essay import Contribution, Paragraph
@@ -39,27 +40,36 @@ _EPISODE = Group(
         "what": Text(
             "出来事",
             role="anchor",
+            heading="どんな場面でしたか",
+            example="大雪の日に、店を開けるのを手伝った",
             ask="きっかけになったのは、どんな出来事でしたか？",
             hint="大きな出来事でなくて大丈夫です。だれかのひと言や、心に残った本や動画でもかまいません。",
         ),
         "when": Text("いつ", ask="それは、いつごろのことでしたか？", hint="「高1の夏」くらいの書き方で大丈夫です。"),
-        "where": Text("どこで", ask="それは、どこでの出来事でしたか？"),
+        "where": Text("どこで", ask="それは、どこでの出来事でしたか？", example="家の近くの商店街"),
         "who": Text(
             "だれと",
             may_be_none=True,
             ask="その場には、だれがいましたか？",
             hint="名前は書かず、「友だち」「自分だけ」などで大丈夫です。",
         ),
-        "why": Text("そのときの思い", ask="そのとき、どんなことを思ったり考えたりしましたか？"),
+        "why": Text(
+            "そのときの思い",
+            heading="あなたは、どうしましたか",
+            ask="そのとき、どんなことを思ったり考えたりしましたか？",
+            example="待っている人をがっかりさせたくなかった",
+        ),
         "how": Text(
             "自分がしたこと",
             ask="そのとき、あなた自身は何をしましたか？",
+            example="朝早くから、店の前の雪かきをした",
             hint="「調べた」「話を聞いた」のような小さなことで大丈夫です。",
         ),
-        "result": Text("その結果", optional=True),
+        "result": Text("その結果", optional=True, example="いつもの時間に店を開けられた"),
         "emotion": Text(
             "気持ち",
-            rule=Rule(is_one_word, "「悔しさ」のような1語で書いてください", soft=True),
+            rule=Rule(is_one_word, "「悔しさ」のような1語で書いてください", soft=True, nearest=as_one_noun),
+            heading="何が残りましたか",
             ask="そのときの気持ちを、1語で表すと何ですか？",
             choices=["うれしさ", "悔しさ", "驚き", "安心", "憧れ", "感動", "不安", "達成感"],
         ),
@@ -67,6 +77,7 @@ _EPISODE = Group(
             "学んだこと",
             limit=40,
             ask="その経験から学んだことを、40字以内で教えていただけますか？",
+            example="いつもどおりにあることが、人を安心させる",
             hint="その前とあとで、考え方が変わったところを探してみてください。",
         ),
     },
@@ -83,6 +94,7 @@ STEP = Step(
     leads=["学校での出来事", "家族との出来事", "部活や習い事での出来事", "本や動画で見たこと"],
     question_rule=POLITE,
     intro="次は「きっかけ」です。出来事を一つ、くわしく思い出してみましょう。",
+    minutes=6,
     layout=_layout,
     essay=[
         Contribution(Paragraph.ORIGIN, ["episode.what", "episode.why", "episode.insight"]),

@@ -11,9 +11,9 @@ from graphs.self_analysis.fields.entries import Entries
 from graphs.self_analysis.fields.lists import Phrases, Sentences
 from graphs.self_analysis.fields.numbers import Deadline
 from graphs.self_analysis.fields.texts import Text
-from graphs.self_analysis.language.deadlines import deadlines
+from graphs.self_analysis.language.plainly import days_in
 from graphs.self_analysis.language.splitting import into_clauses, into_points
-from graphs.self_analysis.layout.blocks import Block, Closing, Facts, Lead, Table, Value
+from graphs.self_analysis.layout.blocks import SHORT_TEXT, Block, Closing, Facts, Lead, Table, Value
 from graphs.self_analysis.layout.essay import Contribution, Paragraph
 from graphs.self_analysis.layout.view import View
 from graphs.self_analysis.step import Step
@@ -28,20 +28,20 @@ _SUMMARY_LIMIT = 140
 def _read_milestones(answer: str, today: date) -> list[Json]:
     texts = into_points(answer)
     clauses = into_clauses(answer)
-    if len(texts) == 1 and all(deadlines(clause, today) for clause in clauses):
+    if len(texts) == 1 and not days_in(answer, today) and all(days_in(clause, today) for clause in clauses):
         texts = clauses
-    milestones = []
-    for text in texts:
-        days = deadlines(text, today)
-        milestones.append({"kpi": text, "days": days[0] if len(days) == 1 else None})
-    return milestones
+    return [{"kpi": text, "days": days_in(text, today)} for text in texts]
 
 
 def _draft_summary(cards: Cards) -> list[str]:
     origin = episode(cards)
     parts = (origin.what, origin.insight, goal(cards))
-    summary = "".join(f"{part.rstrip('。！!')}。" for part in parts if part)
-    return [summary] if 0 < length(summary) <= _SUMMARY_LIMIT else []
+    summary = "".join(f"{part.rstrip('。！!')}。" for part in parts if part and length(part) <= SHORT_TEXT)
+    return [summary] if summary else []
+
+
+def _copies(cards: Cards) -> list[str | None]:
+    return [next(iter(_draft_summary(cards)), None)]
 
 
 def _key(milestone: Json) -> str:
@@ -49,10 +49,12 @@ def _key(milestone: Json) -> str:
 
 
 def _dated(card: Card, today: date) -> Card:
-    """A new or changed milestone counts from today, and the others keep their dates."""
+    """A milestone that is new, or has a new length, counts from today. One that is only reworded keeps its date."""
     since = card.get("since", {})
-    keys = map(_key, card["chat"]["milestones"] or ())
-    return card | {"since": {key: since.get(key, today.isoformat()) for key in keys}}
+    keys = [*map(_key, card["chat"]["milestones"] or ())]
+    by_length = {key.partition(" ")[0]: day for key, day in since.items() if key not in keys}
+    days = {key: since.get(key) or by_length.get(key.partition(" ")[0], today.isoformat()) for key in keys}
+    return card | {"since": days}
 
 
 def _due(card: Card, milestone: Json) -> str:
@@ -91,7 +93,7 @@ def _first_milestone(card: Card) -> str | None:
 _MILESTONES = Entries(
     "これからの目標",
     fields={
-        "kpi": Text("やること", ask="何ができていれば、達成と言えますか？"),
+        "kpi": Text("やること", ask="何ができていれば、達成と言えますか？", example="新しいパンを3種類焼く"),
         "days": Deadline(
             "期限",
             ask="「{entry}」は、どのくらいの期間でやりますか？",
@@ -99,6 +101,8 @@ _MILESTONES = Entries(
         ),
     },
     key="kpi",
+    heading="これからのこと",
+    noun="目標",
     least=1,
     reader=_read_milestones,
     ask="これからやることを、「1か月で本を2冊読む」のように、期限と一緒に教えていただけますか？",
@@ -112,6 +116,8 @@ STEP = Step(
     fields={
         "insights": Sentences(
             "気づき",
+            heading="自分について、わかったこと",
+            example="作るより、喜んでもらうのが好きだ",
             least=3,
             most=5,
             ask="ここまでで気づいたことを、3〜5個教えていただけますか？（一つずつ送っても大丈夫です）",
@@ -141,6 +147,7 @@ STEP = Step(
         ),
         "summary": Text(
             "まとめ",
+            heading="最後に",
             limit=_SUMMARY_LIMIT,
             ask="最後に、ここまでの内容を140字以内でまとめていただけますか？",
             hint="きっかけ、学んだこと、やりたいことの順につなぐと書きやすくなります。",
@@ -154,6 +161,8 @@ STEP = Step(
     leads=["意外と続けていることがある", "好きなことがはっきりした", "苦手なことがはっきりした"],
     plans_first_turn=True,
     intro="最後は「振り返り」です。ここまでの答えを読み返してみましょう。",
+    copies=_copies,
+    minutes=8,
     layout=_layout,
     essay=[
         Contribution(Paragraph.PLAN, ["milestones.kpi"]),

@@ -9,6 +9,7 @@ from graphs.self_analysis.fields.lists import Sentences
 from graphs.self_analysis.fields.numbers import Rating, Score
 from graphs.self_analysis.fields.rules import Rule
 from graphs.self_analysis.fields.texts import Text
+from graphs.self_analysis.language.rewording import as_suru_or_naru
 from graphs.self_analysis.language.words import comparable, ends_in_suru_or_naru
 from graphs.self_analysis.layout.blocks import Block
 from graphs.self_analysis.layout.essay import Contribution, Paragraph
@@ -39,23 +40,27 @@ def _layout(view: View) -> Iterator[Block]:
 
 _TONES = Group(
     "自己評価",
+    heading="その一文を、どう感じますか",
     fields={
         "excitement": Rating(
             "ワクワク度",
             high=7,
             called="わくわく",
+            ends=("あまり", "とても"),
             ask="その一文に、どのくらいワクワクしますか？（1＝あまり〜7＝とても）",
         ),
         "social": Rating(
             "人の役に立つか",
             high=7,
             called="役|やく ?に|やくだ|社会|貢献",
+            ends=("あまり", "とても"),
             ask="それは、どのくらい人の役に立つと思いますか？（1＝あまり〜7＝とても）",
         ),
         "feasible": Rating(
             "実現できそうか",
             high=7,
             called="でき|出来|実現|じつげん|現実|なれそう",
+            ends=("難しい", "できそう"),
             ask="それは、どのくらい実現できそうですか？（1＝難しい〜7＝できそう）",
         ),
     },
@@ -70,7 +75,8 @@ STEP = Step(
             "ビジョン",
             role="anchor",
             limit=30,
-            rule=Rule(ends_in_suru_or_naru, "「する」か「なる」で終えてください"),
+            rule=Rule(ends_in_suru_or_naru, "「する」か「なる」で終えてください", nearest=as_suru_or_naru),
+            example="町の朝を支えるパン屋になる",
             heads_card=True,
             ask="なりたい姿を、「する」か「なる」で終わる30字以内の一文にしていただけますか？",
             hint="最初に書いた将来像に、「だれのために」を足してみてください。",
@@ -86,6 +92,7 @@ STEP = Step(
     opener="この先のなりたい姿を、一文で表すとどうなりますか？",
     easier="ここまでに話したことの中で、いちばん残したい言葉はどれですか？",
     intro="次は「ビジョン」です。なりたい姿を、自分の一文にします。",
+    minutes=3,
     layout=_layout,
     essay=[Contribution(Paragraph.GOAL, ["vision"])],
 )

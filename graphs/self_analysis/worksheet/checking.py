@@ -1,8 +1,11 @@
 """Holding a worksheet answer to the rubric. Nothing is cut or mended: the student is told, and asked again."""
 
 from graphs.self_analysis.dialogue import line
-from graphs.self_analysis.fields.paths import put, value_at
+from graphs.self_analysis.fields.paths import value_at
 from graphs.self_analysis.fields.rules import Violation
+from graphs.self_analysis.fields.texts import Text
+from graphs.self_analysis.worksheet.holding import asking_what_was_meant, meaning_here
+from graphs.self_analysis.worksheet.page import Page
 from graphs.self_analysis.worksheet.reading import Proposal, Reading, refused
 
 
@@ -13,14 +16,28 @@ def vetted(reading: Reading) -> Reading:
     page = reading.page
     slot, value, answer = reading.proposal
     violations = list(slot.field.untidied().check(value))
-    for violation in violations:
-        if violation.severity == "hard":
-            return refused(page, slot.field.refusal(violation.message))
+    broken = next((violation for violation in violations if violation.severity == "hard"), None)
+    meaning = meaning_here(answer, slot, page)
+    if meaning != "answer":
+        ask = asking_what_was_meant(meaning, slot, page, can_be_kept=True)
+        return Reading(page.noting({"held": answer}), ask_again=ask)
+    if broken:
+        return _offering(page, reading.proposal, slot.field.refusal(broken.message))
     doubt = _doubt(reading.proposal, violations)
     insists = page.progress.get("warned") == answer
     if doubt and not insists:
-        return refused(page.noting({"warned": answer}), doubt + line("insist"))
-    return Reading(page.settled(put(page.chat, slot.path, value), page.passed_except(slot)))
+        return _offering(page.noting({"warned": answer}), reading.proposal, doubt + line("insist"))
+    return Reading(page.written(slot, value))
+
+
+def _offering(page: Page, proposal: Proposal, reason: str) -> Reading:
+    """A refusal, with the nearest wording that would do."""
+    field = proposal.slot.field
+    offer = field.nearest(proposal.value) if isinstance(field, Text) else None
+    if offer is None:
+        return refused(page, reason)
+    ask = page.ask()._replace(choices=[offer]).after(f"{reason}\n{line('nearest').format(offer=offer)}")
+    return Reading(page.noting({"reworded": {offer: proposal.answer}}), ask_again=ask)
 
 
 def _doubt(proposal: Proposal, violations: list[Violation]) -> str | None:

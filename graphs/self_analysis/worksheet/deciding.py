@@ -13,4 +13,4 @@ def after_worksheet(reading: Reading) -> Stay | Finish:
     if page.is_picking or page.pending:
         return Stay(page.card(), page.ask())
     step = page.step
-    return Finish(closed(revised(step, step.saved(page.cards), step.card.tidied(page.chat))))
+    return Finish(closed(revised(step, page.card(), step.card.tidied(page.chat))))

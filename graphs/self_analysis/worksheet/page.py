@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 from datetime import date
-from typing import Self
+from typing import Any, Self
 
 from graphs.core.scope import Json
 from graphs.self_analysis.cards.card import Card, Cards
@@ -10,8 +10,9 @@ from graphs.self_analysis.cards.progress import Progress, answered
 from graphs.self_analysis.cards.revising import revised
 from graphs.self_analysis.dialogue import KEEP, REMOVE, Ask, line
 from graphs.self_analysis.fields.asked import Known, Slot
-from graphs.self_analysis.fields.paths import dotted
+from graphs.self_analysis.fields.paths import dotted, put
 from graphs.self_analysis.step import Step
+from graphs.self_analysis.steps import STEPS
 
 _ENTRY_SHOWN = 12
 
@@ -23,12 +24,14 @@ class Page:
     today: date
     chat: Json
     progress: Progress
+    sources: dict[str, str]
+    """Where the student accepted another wording, what they had written."""
 
     @classmethod
     def of(cls, step: Step, cards: Cards, today: date) -> Self:
         saved = step.saved(cards)
-        chat = step.seed(cards) if step.seed and step.name not in cards else saved["chat"]
-        return cls(step, cards, today, step.content(chat), saved["progress"])
+        chat = step.seed(cards, today) if step.seed and step.name not in cards else saved["chat"]
+        return cls(step, cards, today, step.content(chat), saved["progress"], saved["sources"])
 
     @property
     def slots(self) -> list[Slot]:
@@ -75,7 +78,7 @@ class Page:
         slot = self.in_question
         if slot is None:
             titles = [f"{number}. {_title(each)}" for number, each in enumerate(self.correctable, 1)]
-            return Ask(line("pick"), [*titles, KEEP])
+            return Ask(line("pick"), [*titles, KEEP, *self._earlier_steps])
         if self.needs_grade(slot):
             return Ask(line("grade", "ask"), line("grade", "choices"))
         is_replacing = "target" in self.progress and not slot.field.holds_entries
@@ -90,13 +93,26 @@ class Page:
         """The page once the slot in question has been dealt with."""
         return replace(self, chat=self.step.content(chat), progress=answered(self.progress, passed))
 
+    def written(self, slot: Slot, value: Any) -> Self:
+        sources = {path: text for path, text in self.sources.items() if path != dotted(slot.path)}
+        if original := self.progress.get("reworded", {}).get(str(value)):
+            sources[dotted(slot.path)] = original
+        return replace(self, sources=sources).settled(put(self.chat, slot.path, value), self.passed_except(slot))
+
     def passed_except(self, slot: Slot) -> list[str]:
         return [path for path in self.passed if path != dotted(slot.path)]
 
     def card(self) -> Card:
         """To be saved while the step goes on. It is not complete until it has been closed once."""
         card = revised(self.step, self.step.saved(self.cards), self.chat)
-        return card | {"chat": self.chat, "complete": card["complete"] and card["closed"], "progress": self.progress}
+        is_complete = card["complete"] and card["closed"]
+        return card | {"chat": self.chat, "complete": is_complete, "progress": self.progress, "sources": self.sources}
+
+    @property
+    def _earlier_steps(self) -> list[str]:
+        """`requests.py` reads these."""
+        earlier = (step for step in STEPS if step.order < self.step.order and step.name in self.cards)
+        return [line("mend").format(title=step.title) for step in earlier]
 
 
 def _title(slot: Slot) -> str:

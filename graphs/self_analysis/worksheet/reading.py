@@ -7,12 +7,14 @@ import regex
 
 from graphs.core.text import one_width
 from graphs.self_analysis.cards.progress import start_picking, stop_picking
-from graphs.self_analysis.dialogue import KEEP, NONE, PASS, REMOVE, SKIP, Ask, line
+from graphs.self_analysis.dialogue import KEEP, MEANT, NONE, PASS, REMOVE, SKIP, Ask, line
 from graphs.self_analysis.fields.asked import Slot, UnreadableError
 from graphs.self_analysis.fields.paths import dotted, put
-from graphs.self_analysis.language.replies import is_greeting, is_none, is_unsure
+from graphs.self_analysis.language.meaning import meaning_of
+from graphs.self_analysis.language.replies import is_back, is_greeting, is_none, is_pass, is_unsure
 from graphs.self_analysis.language.years import grades, stated_years
 from graphs.self_analysis.situation import Situation
+from graphs.self_analysis.worksheet.holding import asking_what_was_meant
 from graphs.self_analysis.worksheet.page import Page
 
 
@@ -35,12 +37,16 @@ class Reading:
 def read(situation: Situation) -> Reading:
     page = Page.of(situation.step, situation.cards, situation.today)
     answer = situation.answer
-    if answer in ("戻る", "もどる", "直す"):
+    if answer == MEANT:
+        answer = page.progress.get("held", KEEP)
+    if is_back(answer):
         page = replace(page, progress=start_picking(page.progress))
         return Reading(page, ask_again=page.ask())
     if is_greeting(answer):
         return Reading(page, ask_again=page.ask())
     slot = page.in_question
+    if slot and answer == KEEP:
+        return Reading(page, ask_again=page.ask())
     if is_unsure(answer):
         if not (slot and slot.field.may_stay_empty):
             return _hinted(page, stuck=situation.stuck)
@@ -82,16 +88,20 @@ def _picked(slots: list[Slot], answer: str) -> Slot | None:
 def _answer(page: Page, slot: Slot, answer: str) -> Reading:
     if page.needs_grade(slot) and not stated_years(answer):
         return _grade(page, answer)
-    if answer in (PASS, "パス") or (slot.field.holds_entries and is_none(answer)):
+    if is_pass(answer) or (slot.field.holds_entries and is_none(answer)):
         return _pass(page, slot, answer)
     if answer == REMOVE:
         return _remove(page, slot)
     if is_none(answer) and not slot.field.takes_none:
         return refused(page, f"{page.hint}\n{line('offer_pass')}")
     try:
-        return Reading(page, Proposal(slot, slot.field.read(answer, slot, page.known), answer))
+        proposal = Proposal(slot, slot.field.read(answer, slot, page.known), answer)
     except UnreadableError as error:
+        meaning = meaning_of(answer)
+        if meaning in ("back", "skip"):
+            return Reading(page, ask_again=asking_what_was_meant(meaning, slot, page, can_be_kept=False))
         return refused(page, str(error))
+    return Reading(page, proposal)
 
 
 def _grade(page: Page, answer: str) -> Reading:

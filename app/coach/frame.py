@@ -1,0 +1,46 @@
+"""What every page of a session has around it."""
+
+import re
+from collections.abc import Iterator
+from typing import Any
+from urllib.parse import quote
+
+from fastapi import Request, Response
+
+from app.coach.reports.formats import templates
+from app.coach.reports.outline import outline
+from app.platform.codes import as_printed, is_code
+from app.platform.http.pages import Pages
+from graphs.core.sessions import Session
+
+_PHONE_OR_ADDRESS = re.compile(r"(0[0-9]+(?:-[0-9]+){2}|(?<![0-9])(?:110|119|189)(?![0-9])|https://[!-~]+)")
+
+
+def _linked(text: str) -> Iterator[tuple[str, str | None]]:
+    """The parts of a text, each with the link that dials or opens it, if any."""
+    for place, part in enumerate(_PHONE_OR_ADDRESS.split(text)):
+        is_match = place % 2 == 1
+        if not is_match:
+            yield part, None
+        else:
+            yield part, part if part.startswith("https") else f"tel:{part}"
+
+
+pages = Pages(templates(), globals={"linked": _linked})
+
+
+def show(request: Request, name: str, session: Session, /, **values: Any) -> Response:
+    id = quote(request.path_params["session_id"], safe="")
+    sections = outline(session)
+    return pages.show(
+        request,
+        name,
+        session=session,
+        mode=session.mode,
+        sections=sections,
+        minutes_left=sum(each.step.minutes for each in sections if each.status in ("current", "waiting")),
+        code=as_printed(session.id) if is_code(session.id) else None,
+        home=f"/s/{id}",
+        api=f"/v1/sessions/{id}",
+        **values,
+    )
