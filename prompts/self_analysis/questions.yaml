@@ -94,4 +94,4 @@ rejected:
   unsaid: 根拠になる生徒の発言が見つかりません。あれば、quote にそのまま写してください。
   audit: 生徒の発言と合いません。
   no_such_path: その path は、そのステップの記録にありません。
-speakers: {user: 生徒, assistant: 先生}
+speakers: {user: 生徒, assistant: 先生, typed: 生徒（カードに直接書いた言葉）}

@@ -234,6 +234,7 @@ async def test_an_entry_that_the_audit_strikes_is_asked_about_once(interview, mo
     "audit",
     [
         *(Fails(500), Says("わかりません"), Says('{"unsupported": 1}'), CALLED, objects_to("x")),
+        objects_to(*(f"episode.{name}" for name in WATCHED)),
         Says('{"unsupported": [{"path": "episode.how", "reason": "発言のとおり", "matches": true}]}'),
     ],
 )

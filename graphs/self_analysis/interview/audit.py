@@ -24,6 +24,7 @@ from graphs.self_analysis.interview.reply import DottedPath, Extra, covers, list
 from graphs.self_analysis.situation import Situation
 
 MAX_REASON_LENGTH = 200
+_TOO_MANY_TO_BE_ALL_WRONG = 5
 _TEXT = {"type": "string"}
 _SCHEMA = {
     "title": "audit",
@@ -64,6 +65,11 @@ async def audit(card: Card, situation: Situation, deps: Deps) -> list[tuple[Leaf
         log.warning("The audit of a card was unreadable, and the card stays unconfirmed.")
         return []
     findings = [finding for finding in findings if not finding.matches]
+    if len(leaves) >= _TOO_MANY_TO_BE_ALL_WRONG and {dotted(leaf.path) for leaf in leaves} <= {
+        each.path for each in findings
+    }:
+        log.warning("The audit of a card listed every value, which tells nothing, and the card stays unconfirmed.")
+        return []
     rejected = []
     for leaf in leaves:
         finding = next((finding for finding in findings if covers(finding.path, dotted(leaf.path))), None)
@@ -84,6 +90,8 @@ def _case(leaves: list[Leaf], card: Card, situation: Situation, deps: Deps) -> s
     said = [*within_budget(situation, deps), *situation.unread]
     dialogue = [f"{line('speakers', each['role'])}：{json.dumps(each['content'], ensure_ascii=False)}" for each in said]
     typed = [edit for each in situation.cards.values() for edit in each.get("edits", ())]
+    if typed:
+        dialogue.append(f"{line('speakers', 'typed')}：{json.dumps(typed, ensure_ascii=False)}")
     values = []
     for leaf in leaves:
         value = {"path": dotted(leaf.path), "label": leaf.field.label, "value": leaf.value}
@@ -93,7 +101,6 @@ def _case(leaves: list[Leaf], card: Card, situation: Situation, deps: Deps) -> s
     case = prompts.read("self_analysis/audit_case.md").format(
         today=todays_date(situation),
         dialogue="\n".join(dialogue),
-        typed=json.dumps(typed, ensure_ascii=False),
         values="\n".join(values),
     )
     return mask(case, PERSONAL)
