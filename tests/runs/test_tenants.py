@@ -7,7 +7,7 @@ from tests.support.jobs import Job
 from tests.support.model import Says
 from tests.support.programs import ayumi
 
-BODY = {"content": "パン屋", "chat": {}, "approved": True}
+BODY = {"content": "パン屋", "chat": {}, "approved": True, "seen": 1}
 
 
 def bearer(tenant, *options):
