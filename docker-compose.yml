@@ -15,6 +15,7 @@ x-ayumi: &ayumi
     AYUMI_DATABASE_URL: ${AYUMI_DATABASE_URL:-postgresql://ayumi@postgres/ayumi}
     PGPASSWORD: ${POSTGRES_PASSWORD:-ayumi} # Apart from the URL, where a % would need escaping.
     # Every setting is read from .env. These are read from the shell as well.
+    AYUMI_ALERT_URLS:
     AYUMI_DRAIN_SECONDS:
     AYUMI_MODEL:
     AYUMI_MODEL_TIMEOUT:

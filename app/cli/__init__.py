@@ -17,6 +17,7 @@ from app.platform.database import commands as database
 from app.platform.keys import commands as keys
 from app.routing import commands as routing
 from app.school import commands as teachers
+from app.school.alerts import commands as alerts
 from app.service import commands as service
 
 cli = typer.Typer(
@@ -30,6 +31,7 @@ cli.add_typer(service.commands)
 cli.add_typer(database.commands, name="db")
 cli.add_typer(keys.commands, name="keys")
 cli.add_typer(teachers.commands, name="teachers")
+cli.add_typer(alerts.commands, name="alerts")
 cli.add_typer(coach.commands)
 cli.add_typer(report.commands)
 cli.add_typer(routing.commands)
@@ -65,11 +67,12 @@ def main() -> None:
     try:
         cli()
     except Exception as error:
+        from app.telemetry import mask
         from graphs.core.errors import AyumiError
 
         if not isinstance(error, AyumiError):
             raise
-        print(f"ayumi: {_masked(error)}", file=sys.stderr)
+        print(f"ayumi: {error.told(mask)}", file=sys.stderr)
         sys.exit(2 if error.kind in _BAD_INPUT else 1)
 
 

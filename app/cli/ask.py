@@ -33,6 +33,7 @@ def ask(
     """Route a request, and run the agent or the plan in this folder."""
     from app.cli.running import print_output, run_agent
     from app.platform.terminal.files import read_request
+    from app.platform.terminal.helping import helping_with
     from app.routing.display import choose
     from graphs.core.errors import AyumiError
 
@@ -40,9 +41,11 @@ def ask(
         run_agent, catalog().router, workspace=workspace, artifacts=artifacts, yes=yes, trace=trace, as_json=as_json
     )
     listener = _Listener(shows_decision=not as_json and not agent)
-    input = {"message": read_request(text), "agent": agent}
+    request = read_request(text)
+    input = {"message": request, "agent": agent}
     try:
-        output = run(input, on_news=listener.hear)
+        with helping_with(request):
+            output = run(input, on_news=listener.hear)
     except AyumiError as error:
         listener.show_before(error, as_json=as_json)
         raise

@@ -39,13 +39,18 @@ def analyze(
     from app.coach.reports.formats import FORMATS
     from app.coach.reports.sheet import Cover
     from app.platform.terminal.files import read_transcript
+    from app.platform.terminal.helping import helping_with
+    from graphs.core.json_data import strings_in
 
     messages = read_transcript(file)
-    session, reply = with_coach(lambda coach: coach.analyze(messages), trace)
+    with helping_with("\n".join(strings_in(messages))):
+        session, reply = with_coach(lambda coach: coach.analyze(messages), trace)
     if reply.get("paused"):
         typer.echo(reply["content"])
         raise typer.Exit(1)
     typer.echo(FORMATS["json" if as_json else "md"].render(session, Cover()))
+    if reply.get("care"):
+        typer.echo(reply["say"], err=True)
     if session.current_step:
         typer.echo(f"次の質問：{reply['content']}\n続きは ayumi coach --session {session.id}", err=True)
     else:

@@ -10,6 +10,7 @@ from app.coach.dependencies import CoachOfRequest, CoverOfRequest, SessionId
 from app.coach.frame import show
 from app.coach.reports.outline import section
 from app.coach.reports.sheet import Cover
+from graphs.core.distress.help import help_text
 from graphs.core.json_data import as_text, clean_all
 from graphs.core.scope import Json
 from graphs.core.sessions import Session
@@ -22,7 +23,6 @@ from graphs.self_analysis.fields.rules import Severity
 from graphs.self_analysis.graph import following
 from graphs.self_analysis.history import limited
 from graphs.self_analysis.language.years import GRADES, school_year
-from graphs.self_analysis.safety import pause_text
 from graphs.self_analysis.step import Step
 from graphs.self_analysis.steps import STEPS
 
@@ -35,6 +35,7 @@ class Filling(BaseModel):
     originals: dict[str, str] = Field(default_factory=dict)
     chosen: list[str] = Field(default_factory=list)
     unfinished: list[str] = Field(default_factory=list)
+    kept: list[str] = Field(default_factory=list)
     is_done: bool = False
 
 
@@ -63,7 +64,8 @@ class Saved(BaseModel):
     state: FormState
     remarks: list[FormRemark]
     withheld: list[str] = Field(description="The paths of the texts that show distress. They are not stored.")
-    help: str
+    help: str = Field(description="The words of a pause, if a text is withheld.")
+    care: str = Field(description="An offer of help, if a finished text newly calls for it.")
     following: str | None = Field(description="The next step.")
 
 
@@ -76,7 +78,11 @@ async def edit(request: Request, id: SessionId, step: str, coach: CoachOfRequest
 async def save(id: SessionId, step: str, body: Filling, coach: CoachOfRequest) -> Saved:
     limited(as_text([body.chat, body.originals]), MAX_TEXT_LENGTH)
     form = Form(
-        chat=clean_all(body.chat), originals=clean_all(body.originals), chosen=body.chosen, unfinished=body.unfinished
+        chat=clean_all(body.chat),
+        originals=clean_all(body.originals),
+        chosen=body.chosen,
+        unfinished=body.unfinished,
+        kept=body.kept,
     )
     session, result = await coach.fill(id, step, form, seen=body.seen, is_done=body.is_done)
     after = following(STEPS.named(step), session.steps)
@@ -86,7 +92,8 @@ async def save(id: SessionId, step: str, body: Filling, coach: CoachOfRequest) -
         state=_state(session, STEPS.named(step), coach.deps.coaching.today()),
         remarks=[FormRemark(**remark._asdict()) for remark in result.remarks],
         withheld=list(result.withheld),
-        help=pause_text(coach.deps) if result.withheld else "",
+        help=await help_text("pause", coach.deps) if result.withheld else "",
+        care=await help_text("care", coach.deps) if result.needs_care else "",
         following=after.name if after else None,
     )
 

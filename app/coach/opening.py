@@ -6,6 +6,7 @@ from contextlib import asynccontextmanager
 from langchain_core.language_models import BaseChatModel
 
 from app.coach.store import SqlSessions
+from app.coach.welfare import SqlWelfare
 from app.platform.database.opening import open_database
 from app.platform.deps import open_deps
 from app.platform.models import configured_model, named_model
@@ -21,6 +22,6 @@ async def open_coach_deps(
         model = named_model(model, settings) if model else configured_model(settings)
     async with (
         open_database(settings, database_url) as database,
-        open_deps(settings, model=model, sessions=SqlSessions(database)) as deps,
+        open_deps(settings, model=model, sessions=SqlSessions(database), welfare=SqlWelfare(database)) as deps,
     ):
         yield deps

@@ -11,19 +11,23 @@ from app.coach.reports.essay import PURPOSES
 from app.coach.reports.outline import read_back, unconfirmed
 from app.coach.reports.sheet import sheet_parts
 from app.coach.visitors import admitting
+from app.coach.welfare import recording
+from app.platform.caller import Caller, SignedInStudent
 from app.platform.codes import new_code
 from app.platform.http.dependencies import (
     CallerIfAny,
     CallerOfRequest,
     DepsOfRequest,
     IsSecure,
+    SharedDatabase,
     SharedDeps,
     SharedSettings,
 )
 from app.platform.http.pages import SeeOther
 from app.platform.models import provider_of
 from app.platform.settings import Settings
-from graphs.self_analysis.safety import helplines
+from graphs.core.distress.help import helplines
+from graphs.core.errors import UserFacingError
 from graphs.self_analysis.state import Mode, default_mode
 from graphs.self_analysis.steps import STEPS
 
@@ -45,8 +49,23 @@ async def begin_alone(mode: Annotated[Mode, Form()], coach: CoachOfRequest, is_s
 
 
 @router.get("/help")
-async def help_page(request: Request, deps: SharedDeps) -> Response:
-    return pages.show(request, "help.html", helplines=helplines(deps), shipped=deps.coaching.helplines is None)
+async def help_page(request: Request, caller: CallerIfAny, deps: SharedDeps) -> Response:
+    lines = await helplines(caller.confine(deps) if caller else deps)
+    return pages.show(request, "help.html", helplines=lines, shipped=deps.coaching.helplines is None)
+
+
+@router.get(f"{HOME}/talk")
+async def talk_page(request: Request, caller: CallerOfRequest, told: bool = False) -> Response:
+    _in_a_class(caller)
+    return pages.show(request, "talk.html", told=told)
+
+
+@router.post(f"{HOME}/talk", response_class=SeeOther)
+async def ask_to_talk(caller: CallerOfRequest, database: SharedDatabase) -> Response:
+    """It needs no session: a student may ask before they begin, or after deleting their record."""
+    student = _in_a_class(caller)
+    await database.execute(recording(student.tenant, student.session_id, "asked"))
+    return SeeOther(f"{HOME}/talk?told=1")
 
 
 @router.post(HOME, response_class=SeeOther)
@@ -107,6 +126,12 @@ async def record(request: Request, id: SessionId, coach: CoachOfRequest) -> Resp
 async def leave(request: Request, id: SessionId, coach: CoachOfRequest) -> Response:
     """A student with no slip sees their way back in before they sign out."""
     return show(request, "leave.html", await coach.get(id))
+
+
+def _in_a_class(caller: Caller) -> SignedInStudent:
+    if caller.student is None:
+        raise UserFacingError("forbidden", "クラスのコードで入ったときだけ使えます。先生には、直接声をかけてください。")
+    return caller.student
 
 
 def _notice(request: Request, settings: Settings, mode: str) -> Response:

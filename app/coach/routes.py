@@ -24,10 +24,12 @@ from app.coach.turnstile import Turnstile
 from app.platform.http.dependencies import DepsOfRequest, shared
 from app.platform.http.files import download, replying_with
 from graphs.core.deps import Pacing
+from graphs.core.distress.help import help_text
 from graphs.core.json_data import as_text, clean_all
 from graphs.self_analysis.fields.paths import dotted
 from graphs.self_analysis.history import MAX_MESSAGE_LENGTH, limited
 from graphs.self_analysis.rubric import check_draft
+from graphs.self_analysis.safety import has_new_cares
 from graphs.self_analysis.steps import STEPS
 
 router = APIRouter(prefix="/v1/sessions", tags=["sessions"])
@@ -62,7 +64,9 @@ async def answer(
 ) -> TurnReply:
     async with turnstile.place() as leave:
         coach = replace(coach, deps=replace(coach.deps, pacing=Pacing(before_model=leave)))
-        session, reply = await coach.answer(id, body.content, key=idempotency_key or None, seen=body.seen)
+        session, reply = await coach.answer(
+            id, body.content, key=idempotency_key or None, seen=body.seen, keep=body.keep
+        )
     return TurnReply.of(reply, reply.get("version", session.version))
 
 
@@ -85,10 +89,13 @@ async def confirm(id: SessionId, step: str, coach: CoachOfRequest, body: Seen | 
 @router.put("/{session_id}/steps/{step}")
 async def edit(id: SessionId, step: str, body: Edit, coach: CoachOfRequest) -> SessionReply:
     before = await coach.get(id)
-    after = await coach.edit(id, step, body.chat, body.moods, seen=body.seen)
+    after = await coach.edit(id, step, body.chat, body.moods, seen=body.seen, keep=body.keep)
     reply = SessionReply.of(after)
     if len(after.messages) <= len(before.messages):
         reply.paused = False  # An edit that adds no message was saved, even if the latest one is an earlier pause.
+    if has_new_cares(before, after):
+        reply.care = True
+        reply.say = await help_text("care", coach.deps)
     return reply
 
 

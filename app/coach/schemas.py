@@ -11,6 +11,7 @@ from graphs.self_analysis.fields.rules import Severity
 from graphs.self_analysis.state import Mode
 
 _SAY = "What the coach says before the question, if anything."
+_CARE = "The last answer may show distress, and `say` ends with an offer of help."
 
 
 class NewSession(BaseModel, extra="forbid"):
@@ -23,11 +24,15 @@ class Seen(BaseModel):
     )
 
 
-class Answer(Seen):
+class Words(Seen):
+    keep: bool = Field(default=False, description="Store it, though it has just been paused: that was a mistake.")
+
+
+class Answer(Words):
     content: str
 
 
-class Edit(Seen):
+class Edit(Words):
     chat: Json = Field(description="The card's fields. Those that are left out stay as they are.")
     moods: dict[str, int] | None = None
 
@@ -66,6 +71,7 @@ class SessionReply(BaseModel):
     question: str
     choices: list[str]
     paused: bool
+    care: bool = Field(description=_CARE)
     messages: list[SessionMessage]
     steps: dict[str, StepCard] = Field(description="Each step that has been started.")
 
@@ -82,6 +88,7 @@ class SessionReply(BaseModel):
             question=latest["content"],
             choices=latest.get("choices", []),
             paused=latest.get("paused", False),
+            care=latest.get("care", False),
             messages=session.messages,
             steps=steps_json(session),
             **more,
@@ -115,6 +122,7 @@ class TurnReply(BaseModel):
     done: bool
     choices: list[str]
     paused: bool
+    care: bool = Field(description=_CARE)
     version: int = Field(description="The session's.")
 
     @classmethod
@@ -128,6 +136,7 @@ class TurnReply(BaseModel):
             done=reply["next_step"] is None,
             choices=reply.get("choices", []),
             paused=reply.get("paused", False),
+            care=reply.get("care", False),
         )
 
 

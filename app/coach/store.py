@@ -1,6 +1,5 @@
 """Sessions in SQL. A turn is one transaction, which starts by claiming the session's next version."""
 
-from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass
 from typing import Any, cast
 
@@ -25,6 +24,7 @@ from app.coach.tables import SelfAnalysisNote as Notes
 from app.coach.tables import SelfAnalysisSession as Sessions
 from app.coach.tables import SelfAnalysisStep as Steps
 from app.coach.tables import SessionPart
+from app.coach.welfare import recording
 from app.platform.database.engine import Database
 from graphs.core.sessions import Change, Message, Note, Session
 from graphs.self_analysis.cards.standing import with_standings
@@ -50,15 +50,9 @@ _DROP_STEPS = delete(Steps).where(*_THE_STEPS, Steps.step.in_(bindparam("steps",
 _INSERTS: dict[type[SessionPart], Insert] = {table: insert(table) for table in (Messages, Steps, Notes)}
 
 
-OnDelete = Callable[[AsyncConnection, str, str], Awaitable[None]]
-"""Given the transaction that deletes a session, its tenant and its id."""
-
-
 @dataclass(frozen=True)
 class SqlSessions:
     database: Database
-    on_delete: Sequence[OnDelete] = ()
-    """For other features that keep something about a session."""
 
     async def load(self, tenant: str, session_id: str) -> Session | None:
         loaded = await self.database.execute(_LOAD, {"owner": tenant, "session": session_id})
@@ -92,11 +86,7 @@ class SqlSessions:
         return [Note(step=step, kind="note", content=content) for step, content in rows]
 
     async def delete(self, tenant: str, session_id: str) -> bool:
-        async with self.database.transaction() as connection:
-            deleted = await connection.execute(delete(Sessions).filter_by(tenant=tenant, id=session_id))
-            if deleted.rowcount:
-                for follow_up in self.on_delete:
-                    await follow_up(connection, tenant, session_id)
+        deleted = await self.database.execute(delete(Sessions).filter_by(tenant=tenant, id=session_id))
         await self.database.forget()
         return deleted.rowcount > 0
 
@@ -124,6 +114,8 @@ async def _write(connection: AsyncConnection, tenant: str, session: Session, cha
     for table, added in rows.items():
         if added:
             await connection.execute(_INSERTS[table], [owner | row for row in added])
+    if change.signal:
+        await connection.execute(recording(tenant, session.id, change.signal))
 
 
 def _message_row(position: int, message: Message) -> dict[str, Any]:

@@ -1,12 +1,12 @@
-"""A session, and the messages, cards and notes that belong to it."""
+"""A session, and the messages, cards and notes that belong to it. Its flags outlive it."""
 
 from datetime import datetime
 from typing import Any
 
-from sqlalchemy import ForeignKeyConstraint, func
+from sqlalchemy import ForeignKeyConstraint, Index, func
 from sqlalchemy.orm import Mapped, declared_attr, mapped_column
 
-from app.platform.database.tables import Base
+from app.platform.database.tables import SERIAL, Base
 
 
 class SelfAnalysisSession(Base):
@@ -61,3 +61,32 @@ class SelfAnalysisNote(SessionPart):
     step: Mapped[str]
     kind: Mapped[str]
     content: Mapped[str]
+
+
+class Flag(Base):
+    """A time when a student may have needed an adult. It holds none of their words."""
+
+    __tablename__ = "flags"
+    __table_args__ = (Index("ix_flags_session", "tenant", "session_id"),)
+
+    id: Mapped[int] = mapped_column(SERIAL, primary_key=True)
+    tenant: Mapped[str]
+    session_id: Mapped[str]
+    level: Mapped[str]
+    raised_at: Mapped[datetime | None]
+    """None for a flag of format version 1, which kept no times."""
+    was_kept: Mapped[bool] = mapped_column(default=False)
+    """Whether the student took the pause for a mistake."""
+    is_new: Mapped[bool] = mapped_column(default=True, index=True)
+    """Until a worker has seen to its alert."""
+    is_open: Mapped[bool] = mapped_column(default=True)
+    taken_up_at: Mapped[datetime | None]
+    taken_up_by: Mapped[str | None]
+    """The teacher's name."""
+
+
+class Counsellor(Base):
+    __tablename__ = "counsellors"
+
+    tenant: Mapped[str] = mapped_column(primary_key=True)
+    text: Mapped[str]

@@ -13,10 +13,11 @@ from rich.progress import Progress, SpinnerColumn, TimeElapsedColumn
 from app.coach.reports.formats import card_markdown, markdown, read_back_markdown, still_unconfirmed
 from app.coach.reports.outline import MODES, read_back, section, unconfirmed
 from app.platform.terminal.keyboard import interruptible, unless_interrupted
+from graphs.core.distress.help import helplines
 from graphs.core.errors import AyumiError, ModelFaultError
 from graphs.core.sessions import Session
 from graphs.self_analysis.coach import Coach
-from graphs.self_analysis.safety import helplines
+from graphs.self_analysis.dialogue import KEEP_PAUSED, line
 from graphs.self_analysis.state import Mode
 from graphs.self_analysis.steps import STEPS
 
@@ -46,23 +47,27 @@ async def converse(coach: Coach, session_id: str | None, mode: Mode | None) -> N
 async def _talk(coach: Coach, session: Session, console: Console) -> None:
     _show(console, session)
     unsent = ""
+    paused = ""
     has_ended = False
     while not has_ended:
         text = _read() or unsent
         if text == "/quit":
             break
         if text == "/help":
-            console.print(helplines(coach.deps))
+            console.print(await helplines(coach.deps))
         elif text:
             try:
-                session = await _patiently(_act(coach, session, text), console)
+                session = await _patiently(_act(coach, session, text, paused), console)
             except AyumiError as error:
                 unsent = text if error.kind in _KEPT_AFTER else ""
                 _show_failure(console, error)
             else:
                 unsent = ""
-                has_ended = session.current_step is None and not unconfirmed(session)
+                paused = text if session.messages[-1].get("paused") else ""
+                has_ended = session.current_step is None and not (paused or unconfirmed(session))
                 _show(console, session)
+                if paused:
+                    console.print(line("how_to_keep").format(keep=KEEP_PAUSED), style="dim")
     if session.current_step is None:
         console.print(Markdown(markdown(session)), soft_wrap=False)
 
@@ -86,7 +91,9 @@ def _read() -> str:
         return "/quit"
 
 
-async def _act(coach: Coach, session: Session, text: str) -> Session:
+async def _act(coach: Coach, session: Session, text: str, paused: str) -> Session:
+    if paused and text == KEEP_PAUSED:
+        return (await coach.answer(session.id, paused, keep=True)).session
     match text.split():
         case ["/skip"] if session.current_step:
             return await coach.skip(session.id, session.current_step)
@@ -100,6 +107,8 @@ async def _act(coach: Coach, session: Session, text: str) -> Session:
 def _show_failure(console: Console, error: AyumiError) -> None:
     may_pass = error.may_pass if isinstance(error, ModelFaultError) else error.kind in _KEPT_AFTER
     console.print(f"{error.message}\n{_RESEND}" if may_pass else error.message, style="red")
+    if error.help:
+        console.print(error.help)
 
 
 def _show(console: Console, session: Session) -> None:

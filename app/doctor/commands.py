@@ -46,6 +46,7 @@ async def _report() -> list["Finding"]:
 
 
 async def _examine() -> AsyncIterator["Finding"]:
+    from app.doctor.alerts import check_alerts
     from app.doctor.findings import Finding
     from app.doctor.model import check_model
     from app.doctor.storage import check_database, check_folder
@@ -62,7 +63,11 @@ async def _examine() -> AsyncIterator["Finding"]:
         yield Finding("mend", "Settings", error.message)
         return
     yield check_folder(settings)
-    yield await check_database(settings)
+    database = await check_database(settings)
+    yield database
+    if database.verdict == "ok":
+        async for finding in check_alerts(settings):
+            yield finding
     if terms := check_terms(settings):
         yield terms
     async for finding in check_model(settings):

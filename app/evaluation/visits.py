@@ -7,11 +7,11 @@ from time import perf_counter
 from app.coach.reports.outline import outline
 from app.evaluation.students import Answer, Student
 from graphs.core.errors import AyumiError, ModelFaultError
+from graphs.core.japanese import comparable
 from graphs.core.record import Call
 from graphs.core.sessions import Message, Session
 from graphs.self_analysis.coach import Coach
 from graphs.self_analysis.fields.paths import dotted
-from graphs.self_analysis.language.words import comparable
 from graphs.self_analysis.steps import STEPS
 
 _SERVER_FAULTS = ("rejected", "key", "unknown_model", "quota", "unreachable", "failed", "unreadable")

@@ -2,6 +2,7 @@
 
 from collections.abc import AsyncIterator, Iterator
 from contextlib import asynccontextmanager, closing, contextmanager
+from dataclasses import replace
 from functools import cache, partial
 
 from langchain_core.language_models import BaseChatModel
@@ -12,6 +13,7 @@ from graphs.core.decoding import read_text
 from graphs.core.deps import Coaching, Deps, Tooling, Tracing
 from graphs.core.routing import MemoryRouting, RoutingStore
 from graphs.core.sessions import MemorySessions, SessionStore
+from graphs.core.welfare import NoSchool, Welfare
 
 
 @asynccontextmanager
@@ -21,9 +23,9 @@ async def open_deps(
     model: BaseChatModel | None,
     sessions: SessionStore | None = None,
     routing: RoutingStore | None = None,
+    welfare: Welfare | None = None,
 ) -> AsyncIterator[Deps]:
     """A store that is left out is kept in memory. Traces are exported until the block ends."""
-    helplines = read_text(settings.helplines_file).strip() if settings.helplines_file else None
     servers = {"context7": settings.context7, "serena": settings.serena}
     addresses = {name: address.get_secret_value() for name, address in servers.items() if address}
     with _tracing(settings) as tracing:
@@ -33,10 +35,15 @@ async def open_deps(
             sessions=sessions or MemorySessions(),
             routing=routing or MemoryRouting(),
             workspace=settings.workspace,
-            coaching=Coaching(planning=settings.planning, helplines=helplines),
+            coaching=replace(coaching_of(settings), welfare=welfare or NoSchool()),
             tooling=Tooling(script_timeout=settings.script_timeout, mcp_servers=addresses),
             tracing=tracing,
         )
+
+
+def coaching_of(settings: Settings) -> Coaching:
+    helplines = read_text(settings.helplines_file).strip() if settings.helplines_file else None
+    return Coaching(planning=settings.planning, helplines=helplines)
 
 
 @contextmanager

@@ -11,6 +11,8 @@ from pydantic_settings import BaseSettings, SettingsConfigDict
 
 from graphs.core.errors import AyumiError
 
+USUAL_ADDRESS = "http://127.0.0.1:8000"
+
 
 def _api_address(url: str) -> str:
     parts = urlsplit(url)
@@ -67,6 +69,8 @@ class Settings(BaseSettings):
     context7: SecretStr | None = None
     serena: SecretStr | None = None
     helplines_file: Path | None = None
+    alert_urls: SecretStr | None = None
+    alert_repeat_minutes: float = Field(default=15, gt=0, le=1_440)
     log_level: Literal["DEBUG", "INFO", "WARNING", "ERROR"] = "INFO"
     worker_timeout: float = Field(default=20, ge=1)
     worker_concurrency: int = Field(default=32, ge=1)

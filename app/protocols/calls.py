@@ -11,7 +11,7 @@ from graphs.core.deps import Deps
 
 class WaitingCalls:
     def __init__(self, deps: Deps, limits: Limits) -> None:
-        self._deps = deps
+        self.deps = deps
         self._limits = limits
         self._by_key = Counter[str | None]()
 
@@ -22,6 +22,6 @@ class WaitingCalls:
         self._by_key[caller.key_id] += 1
         try:
             async with Allowance(self._limits).in_force():
-                yield caller.confine(self._deps)
+                yield caller.confine(self.deps)
         finally:
             self._by_key[caller.key_id] -= 1

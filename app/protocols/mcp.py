@@ -15,8 +15,10 @@ from app.platform.limits import Limits
 from app.protocols.calls import WaitingCalls
 from graphs.catalog import Catalog
 from graphs.core.deps import Approval, Deps
+from graphs.core.distress.help import add_help
+from graphs.core.distress.listener import Listener
 from graphs.core.errors import AyumiError
-from graphs.core.json_data import as_text, storable
+from graphs.core.json_data import as_text, storable, strings_in
 from graphs.core.masking import mask
 from graphs.core.model.delegation import tool_names
 from graphs.core.scope import Json
@@ -41,14 +43,18 @@ async def serve_on_stdio(catalog: Catalog, deps: Deps, limits: Limits, *, approv
 
 
 def _server(catalog: Catalog, calls: WaitingCalls, caller: Callable[[], Caller]) -> FastMCP:
-    def tool(name: str, description: str, parameters: Json, work: Callable[..., Awaitable[Any]]) -> Tool:
+    def tool(
+        name: str, description: str, parameters: Json, work: Callable[..., Awaitable[Any]], *, listens: bool
+    ) -> Tool:
         class Served(Tool):
             async def run(self, arguments: Json) -> ToolResult:
                 try:
                     async with calls.admit(caller()) as deps:
                         output = storable(await work(storable(arguments), deps=deps))
                 except AyumiError as error:
-                    return ToolResult(mask(clean(str(error))), is_error=True)
+                    if listens:
+                        await add_help(error, "\n".join(strings_in(arguments)), caller().confine(calls.deps))
+                    return ToolResult(clean(error.told(mask)), is_error=True)
                 return ToolResult(as_text(output), structured_content=output)
 
         return Served(name=name, description=description, parameters={"type": "object"} | parameters)
@@ -58,8 +64,8 @@ def _server(catalog: Catalog, calls: WaitingCalls, caller: Callable[[], Caller])
 
     agents = list(catalog.loadable(catalog))
     route_name, *names = tool_names(["route", *(agent.name for agent in agents)])
-    tools = [tool(route_name, _ROUTE, _TEXT, route)]
+    tools = [tool(route_name, _ROUTE, _TEXT, route, listens=True)]
     for name, agent in zip(names, agents, strict=True):
         description = agent.description if name == agent.name else f"{agent.name}: {agent.description}"
-        tools.append(tool(name, description, agent.parameters, agent.ainvoke))
+        tools.append(tool(name, description, agent.parameters, agent.ainvoke, listens=isinstance(agent, Listener)))
     return FastMCP("Ayumi", version=version("ayumi"), tools=tools, mask_error_details=True)

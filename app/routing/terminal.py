@@ -16,6 +16,8 @@ from app.platform.terminal.starting import catalog
 from app.routing.display import batch_table, details, history_table, show
 from app.routing.store import BatchRouting, SqlRouting
 from graphs.core.deps import Deps
+from graphs.core.distress.help import help_text
+from graphs.core.distress.levels import level_of
 from graphs.core.errors import AyumiError
 from graphs.router.decision import Decision
 
@@ -28,6 +30,8 @@ async def route_request(settings: Settings, text: str, right_agent: str | None, 
             await router.correct(request, right_agent, deps=deps)
         decision = await router.route(request, deps=deps)
     show(to_json(decision) if as_json else details(decision))
+    if level_of(request) and not as_json:
+        show(await help_text("failure", deps))
 
 
 async def route_file(settings: Settings, file: Path, *, as_json: bool) -> None:

@@ -120,7 +120,7 @@ class Execution:
 
 
 def failure(error: AyumiError) -> Outcome:
-    return Outcome(status="failed", error=RunError(kind=error.kind, message=mask(clean(str(error)))))
+    return Outcome(status="failed", error=RunError(kind=error.kind, message=clean(error.told(mask))))
 
 
 def _storable_events(events: list[Json]) -> list[Json]:

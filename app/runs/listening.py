@@ -1,4 +1,4 @@
-"""Taking runs off DBOS's queues. DBOS allows one listener a process."""
+"""Taking runs and jobs off DBOS's queues. DBOS allows one listener a process."""
 
 import asyncio
 import logging
@@ -9,17 +9,23 @@ from typing import Any
 
 from dbos import DBOS, DBOSConfig
 
-from app.runs.queue import LANES, NAME, RUNS, SUSPECTS, VERSION, WORKFLOW
+from app.runs.queue import JOB, JOBS, LANES, NAME, RUNS, SUSPECTS, VERSION, WORKFLOW
 from app.runs.queue_storage import QueueStorage
+from graphs.core.scope import Json
 
 POLL_SECONDS = 0.2
 """How soon a worker notices a run that another process has queued. Each poll costs a few milliseconds."""
+JOBS_AT_ONCE = 8
 
 Execute = Callable[[str, int], Coroutine[Any, Any, None]]
 """Given a run's id and its generation."""
+DoJob = Callable[[str, Json], Coroutine[Any, Any, None]]
+"""Given the name of a duty, and one of its jobs."""
 
 
-async def start_listening(storage: QueueStorage, execute: Execute, *, worker: str, concurrency: int) -> None:
+async def start_listening(
+    storage: QueueStorage, execute: Execute, do_job: DoJob, *, worker: str, concurrency: int
+) -> None:
     config = DBOSConfig(
         name=NAME,
         system_database_url=storage.url,
@@ -42,7 +48,12 @@ async def start_listening(storage: QueueStorage, execute: Execute, *, worker: st
         # Outside DBOS's context, in which it would refuse to queue the run again.
         await asyncio.create_task(execute(id, generation), context=Context())
 
+    @DBOS.workflow(name=JOB, max_recovery_attempts=None)
+    async def do(name: str, job: Json) -> None:
+        await asyncio.create_task(do_job(name, job), context=Context())
+
     DBOS.launch()
+    await DBOS.register_queue_async(JOBS, worker_concurrency=JOBS_AT_ONCE, polling_interval_sec=1)
     await DBOS.register_queue_async(RUNS, worker_concurrency=concurrency, polling_interval_sec=POLL_SECONDS)
     await DBOS.register_queue_async(
         LANES, worker_concurrency=concurrency, partition_concurrency=1, polling_interval_sec=POLL_SECONDS

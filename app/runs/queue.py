@@ -1,4 +1,4 @@
-"""Putting a run on one of DBOS's queues, in the transaction that says it is queued."""
+"""Putting a run or a job on one of DBOS's queues, in the transaction that says it is queued."""
 
 import asyncio
 from contextlib import suppress
@@ -9,14 +9,17 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 from app.platform.database.engine import Database
 from app.runs.queue_storage import QueueStorage
 from app.runs.records import Ticket
+from graphs.core.scope import Json
 
 NAME = "ayumi"
 VERSION = "1"
 """Never changed: DBOS leaves a run in its queue for ever once no worker has the version that it was queued with."""
 WORKFLOW = "run"
+JOB = "job"
 RUNS = "runs"
 LANES = "lanes"
 SUSPECTS = "suspects"
+JOBS = "jobs"
 SUSPECT_FROM = 2
 """A run that has seen this many workers die runs apart from others like it, so that it takes none down with it."""
 
@@ -55,6 +58,13 @@ class Queue:
         if delay:
             options["delay_seconds"] = delay
         await connection.run_sync(self._client.enqueue_in_transaction, options, run.id, run.generation)
+
+    async def put_job(self, connection: AsyncConnection, name: str, id: str, job: Json, delay: float = 0) -> None:
+        assert self._client is not None
+        options = EnqueueOptions(workflow_name=JOB, workflow_id=f"{name}-{id}", queue_name=JOBS, app_version=VERSION)
+        if delay:
+            options["delay_seconds"] = delay
+        await connection.run_sync(self._client.enqueue_in_transaction, options, name, job)
 
     def wake(self) -> None:
         """Spare this process's own worker the wait for its next poll."""

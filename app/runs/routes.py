@@ -17,6 +17,7 @@ from app.runs.artifacts import SqlArtifacts
 from app.runs.records import ENDED, RunSummary, Status, Trace
 from app.runs.schemas import Artifact, ArtifactList, ListedRun, NewRun, RunPage, RunReply, Verdict
 from app.runs.store import Runs
+from graphs.core.distress.listener import Listener
 from graphs.core.errors import AyumiError
 from graphs.core.json_data import storable
 
@@ -50,6 +51,8 @@ async def submit(
     agent = catalog.named(body.agent)
     input = storable(body.input)
     agent.accept(input)
+    if isinstance(agent, Listener):
+        input = agent.screened(input)
     limits = limits_of(settings, **dict(body.limits))
     return ListedRun.model_validate(await runs.submit(caller, body.agent, input, limits, idempotency_key or None))
 

@@ -7,7 +7,7 @@ import os
 import secrets
 import socket
 import time
-from collections.abc import AsyncIterator, Awaitable, Callable, Coroutine
+from collections.abc import AsyncIterator, Awaitable, Callable, Coroutine, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import asynccontextmanager, suppress
 from dataclasses import replace
@@ -16,6 +16,7 @@ from typing import Any
 
 from langgraph.checkpoint.base import BaseCheckpointSaver
 
+from app.platform.jobs import Duty
 from app.platform.settings import Settings
 from app.runs.checkpointer import open_checkpointer, persistently
 from app.runs.execution import Execution, failure
@@ -28,6 +29,7 @@ from graphs.catalog import Catalog
 from graphs.core.deps import Deps, Pacing
 from graphs.core.errors import AyumiError
 from graphs.core.runtime.checkpoints import thread_id
+from graphs.core.scope import Json
 
 WATCH_SECONDS = 0.25
 
@@ -35,12 +37,14 @@ log = logging.getLogger("ayumi")
 
 
 @asynccontextmanager
-async def working(settings: Settings, runs: Runs, deps: Deps, catalog: Catalog) -> AsyncIterator[None]:
-    """Take runs until the block ends, then drain."""
+async def working(
+    settings: Settings, runs: Runs, deps: Deps, catalog: Catalog, duties: Sequence[Duty] = ()
+) -> AsyncIterator[None]:
+    """Take runs and jobs until the block ends, then drain."""
     catalog["self-analysis"]  # Slow to import, and the heartbeat would stop meanwhile.
     await runs.queue.open()
     async with open_checkpointer(runs.database) as saver:
-        worker = _Worker(settings, runs, deps, catalog, saver)
+        worker = _Worker(settings, runs, deps, catalog, saver, duties)
         await worker.renew()  # Before the launch: runs that are dequeued under an unknown id would never be recovered.
         await worker.launch()
         chores = [asyncio.create_task(chore) for chore in worker.chores()]
@@ -57,7 +61,13 @@ async def working(settings: Settings, runs: Runs, deps: Deps, catalog: Catalog) 
 
 class _Worker:
     def __init__(
-        self, settings: Settings, runs: Runs, deps: Deps, catalog: Catalog, saver: BaseCheckpointSaver[Any]
+        self,
+        settings: Settings,
+        runs: Runs,
+        deps: Deps,
+        catalog: Catalog,
+        saver: BaseCheckpointSaver[Any],
+        duties: Sequence[Duty],
     ) -> None:
         self.id = f"{socket.gethostname()}:{os.getpid()}:{secrets.token_hex(4)}"
         self.upkeep = Upkeep(runs, saver, settings, self.id)
@@ -65,6 +75,7 @@ class _Worker:
         self._runs = runs
         self._catalog = catalog
         self._saver = saver
+        self._duties = {duty.name: duty for duty in duties}
         self._deps = replace(deps, checkpointer=saver, pacing=Pacing(around_agent=self._hold, before_model=self._hold))
         self._attempts: dict[tuple[str, int], asyncio.Task[Outcome]] = {}
         self._lease = 0.0
@@ -75,7 +86,9 @@ class _Worker:
 
     async def launch(self) -> None:
         concurrency = self._settings.worker_concurrency
-        await start_listening(self._runs.queue.storage, self._execute, worker=self.id, concurrency=concurrency)
+        await start_listening(
+            self._runs.queue.storage, self._execute, self._do_job, worker=self.id, concurrency=concurrency
+        )
         self._runs.queue.has_worker = True
 
     def chores(self) -> list[Coroutine[Any, Any, None]]:
@@ -85,6 +98,7 @@ class _Worker:
             _every(WATCH_SECONDS, self._drop_lost_runs),
             _every(min(timeout / 5, 1), self._take_over),
             _every(min(timeout, 5), self._clean_up),
+            *(_every(1, duty.look_for_jobs) for duty in self._duties.values()),
         ]
 
     async def renew(self) -> None:
@@ -134,6 +148,9 @@ class _Worker:
             del self._attempts[id, generation]
             if len(self._attempts) == self._settings.worker_concurrency // 2:  # It has been busy, and more may wait.
                 self._runs.queue.wake()
+
+    async def _do_job(self, name: str, job: Json) -> None:
+        await persistently(self._duties[name].do, job)
 
     async def _outcome(self, execution: Execution, run: ClaimedRun) -> Outcome:
         age = (datetime.now(UTC) - run.created_at.replace(tzinfo=UTC)).total_seconds()

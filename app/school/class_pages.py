@@ -14,6 +14,7 @@ from app.platform.http.pages import SeeOther
 from app.platform.models import provider_of
 from app.school.classes import Classes
 from app.school.dependencies import LoginsOfRequest, OwnClass, OwnClasses, pages
+from app.school.notices import WITH_NOTICES
 from app.school.progress import Standing, standings
 from app.school.records import Group
 from app.school.roster import Entry, read_roster
@@ -25,7 +26,7 @@ from graphs.self_analysis.steps import STEPS
 
 XLSX = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
 
-router = APIRouter(prefix="/teacher")
+router = APIRouter(prefix="/teacher", dependencies=WITH_NOTICES)
 
 
 async def _provider(deps: SharedDeps, settings: SharedSettings) -> str | None:

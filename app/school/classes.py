@@ -7,6 +7,7 @@ from typing import TypeVar
 
 from sqlalchemy import ColumnElement, Delete, delete, exc, func, insert, select, update
 
+from app.coach.tables import Flag
 from app.coach.tables import SelfAnalysisSession as Sessions
 from app.platform.codes import new_code
 from app.platform.database.engine import Database
@@ -82,9 +83,6 @@ class Classes:
             await connection.execute(update(Student).filter_by(id=student.id).values(code=new_code()))
             await connection.execute(delete(Login).filter_by(student_id=student.id))
 
-    async def acknowledge(self, student: EnrolledStudent, flags: int) -> None:
-        await self.database.execute(update(Student).filter_by(id=student.id).values(flags_seen=flags))
-
     async def comment(self, student: EnrolledStudent, text: str) -> None:
         text = clean(text)
         if length(text) > MAX_COMMENT_LENGTH:
@@ -104,9 +102,10 @@ class Classes:
         await self._delete_with_sessions(delete(Student).filter_by(id=student.id), Student.id == student.id)
 
     async def _delete_with_sessions(self, deletion: Delete, writers: ColumnElement[bool]) -> None:
-        theirs = Sessions.id.in_(select(Student.session_id).where(writers))
+        theirs = select(Student.session_id).where(writers)
         async with self.database.transaction() as connection:
-            await connection.execute(delete(Sessions).where(Sessions.tenant == self.tenant, theirs))
+            await connection.execute(delete(Sessions).where(Sessions.tenant == self.tenant, Sessions.id.in_(theirs)))
+            await connection.execute(delete(Flag).where(Flag.tenant == self.tenant, Flag.session_id.in_(theirs)))
             await connection.execute(deletion)
         await self.database.forget()
 
@@ -114,7 +113,7 @@ class Classes:
         size = select(func.count()).where(Student.class_id == SchoolClass.id).scalar_subquery()
         query = (
             select(SchoolClass, size.label("size"))
-            .where(self._is_own, *where)
+            .where(self.is_own, *where)
             .order_by(SchoolClass.created_at.desc(), SchoolClass.name)
         )
         return [as_record(Group, row) for row in await self.database.execute(query)]
@@ -126,13 +125,13 @@ class Classes:
             .join(SchoolClass)
             .outerjoin(Sessions, (Sessions.tenant == self.tenant) & (Sessions.id == Student.session_id))
             .outerjoin(Comments)
-            .where(self._is_own, which)
+            .where(self.is_own, which)
             .order_by(Student.position)
         )
         return [as_record(EnrolledStudent, row) for row in await self.database.execute(query)]
 
     @property
-    def _is_own(self) -> ColumnElement[bool]:
+    def is_own(self) -> ColumnElement[bool]:
         return (SchoolClass.tenant == self.tenant) & (SchoolClass.teacher_id == self.teacher_id)
 
 

@@ -20,11 +20,11 @@ commands = typer.Typer(help="Look after teachers' accounts.", no_args_is_help=Tr
 @commands.command()
 def add(name: Name, tenant: Tenant = "local") -> None:
     """Print a link with which a teacher signs in, once, within a week. Run it again for a new link."""
-    from app.platform.settings import read_settings
+    from app.platform.settings import USUAL_ADDRESS, read_settings
 
     address = read_settings().public_url
     token = _with_logins(lambda logins: logins.invite(tenant, name))
-    typer.echo(f"{address or 'http://127.0.0.1:8000'}/signin/{token}")
+    typer.echo(f"{address or USUAL_ADDRESS}/signin/{token}")
     if not address:
         typer.echo("If the service is at another address, set AYUMI_PUBLIC_URL, or change the link's start.", err=True)
 

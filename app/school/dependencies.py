@@ -9,10 +9,10 @@ from app.platform.http.dependencies import CallerOfRequest, DepsOfRequest, Share
 from app.platform.http.pages import Pages
 from app.school.classes import Classes
 from app.school.logins import Logins
-from app.school.progress import Standing, standing_of
+from app.school.progress import Standing, in_japan, standing_of
 from app.school.records import Group
 
-pages = Pages(templates("app.school"))
+pages = Pages(templates("app.school"), globals={"in_japan": in_japan})
 
 
 async def _logins(database: SharedDatabase) -> Logins:
@@ -32,7 +32,7 @@ async def _class(class_id: str, classes: OwnClasses) -> Group:
 
 
 async def _standing(student_id: str, classes: OwnClasses, deps: DepsOfRequest) -> Standing:
-    return await standing_of(await classes.student(student_id), deps.tenant, deps.sessions)
+    return await standing_of(classes, student_id, deps.sessions)
 
 
 OwnClass = Annotated[Group, Depends(_class)]

@@ -6,7 +6,8 @@ from datetime import UTC, datetime, timedelta, timezone
 
 from app.coach.reports.outline import Section, outline
 from app.school.classes import Classes
-from app.school.records import EnrolledStudent
+from app.school.flags import Flags
+from app.school.records import EnrolledStudent, RaisedFlag
 from graphs.core.sessions import Message, Session, SessionStore
 from graphs.self_analysis.language.replies import is_unsure
 
@@ -19,6 +20,7 @@ REPEATS = 3
 class Standing:
     student: EnrolledStudent
     session: Session | None
+    flags: Sequence[RaisedFlag]
 
     @property
     def label(self) -> str:
@@ -40,17 +42,11 @@ class Standing:
     @property
     def last_active(self) -> datetime | None:
         when = self.student.updated_at
-        return when.replace(tzinfo=UTC).astimezone(JAPAN) if when else None
-
-    @property
-    def flags(self) -> int:
-        """How often the distress check has stopped a message."""
-        messages = self.session.messages if self.session else ()
-        return sum(message.get("paused", False) for message in messages if message["role"] == "user")
+        return in_japan(when) if when else None
 
     @property
     def is_flagged(self) -> bool:
-        return self.flags > self.student.flags_seen
+        return any(flag.is_open for flag in self.flags)
 
     @property
     def stuck(self) -> str | None:
@@ -76,10 +72,24 @@ def _adds_nothing(recent: Sequence[Message]) -> bool:
     return len(recent) == 2 * REPEATS and cards == cards[:1] * REPEATS
 
 
-async def standing_of(student: EnrolledStudent, tenant: str, sessions: SessionStore) -> Standing:
-    has_session = student.updated_at is not None
-    return Standing(student, await sessions.load(tenant, student.session_id) if has_session else None)
+def in_japan(when: datetime) -> datetime:
+    """SQLite gives UTC with no zone, and Postgres the connection's zone."""
+    return (when if when.tzinfo else when.replace(tzinfo=UTC)).astimezone(JAPAN)
+
+
+async def standing_of(classes: Classes, student_id: str, sessions: SessionStore) -> Standing:
+    student = await classes.student(student_id)
+    return Standing(student, await _session_of(student, classes, sessions), await Flags(classes).of(student))
 
 
 async def standings(classes: Classes, class_id: str, sessions: SessionStore) -> list[Standing]:
-    return [await standing_of(student, classes.tenant, sessions) for student in await classes.students(class_id)]
+    flags = await Flags(classes).by_student(class_id)
+    return [
+        Standing(student, await _session_of(student, classes, sessions), flags[student.id])
+        for student in await classes.students(class_id)
+    ]
+
+
+async def _session_of(student: EnrolledStudent, classes: Classes, sessions: SessionStore) -> Session | None:
+    has_session = student.updated_at is not None
+    return await sessions.load(classes.tenant, student.session_id) if has_session else None

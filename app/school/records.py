@@ -1,4 +1,4 @@
-"""What a teacher's pages read of classes and students."""
+"""What a teacher's pages read of classes, students and flags."""
 
 from dataclasses import dataclass
 from datetime import datetime
@@ -26,7 +26,6 @@ class EnrolledStudent:
     name: str
     code: str
     session_id: str
-    flags_seen: int
     updated_at: datetime | None
     """Their session's. None while they have none."""
     comment: str | None
@@ -34,3 +33,17 @@ class EnrolledStudent:
     @property
     def entry(self) -> Entry:
         return Entry(self.number, self.name)
+
+
+@dataclass(frozen=True)
+class RaisedFlag:
+    id: int
+    student_id: str
+    class_id: str
+    class_name: str
+    level: str
+    raised_at: datetime | None
+    was_kept: bool
+    is_open: bool
+    taken_up_at: datetime | None
+    taken_up_by: str | None

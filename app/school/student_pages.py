@@ -5,13 +5,15 @@ from typing import Annotated
 from fastapi import APIRouter, Form, Request, Response
 
 from app.coach.reports.formats import sheet_values
-from app.platform.http.dependencies import SharedDatabase
+from app.platform.http.dependencies import CallerOfRequest, SharedDatabase
 from app.platform.http.pages import SeeOther
 from app.school.classes import MAX_COMMENT_LENGTH
 from app.school.covers import ClassCovers
 from app.school.dependencies import OwnClasses, OwnStudent, pages
+from app.school.flags import Flags
+from app.school.notices import WITH_NOTICES
 
-router = APIRouter(prefix="/teacher/students")
+router = APIRouter(prefix="/teacher/students", dependencies=WITH_NOTICES)
 
 
 @router.get("/{student_id}")
@@ -44,9 +46,11 @@ async def comment(standing: OwnStudent, classes: OwnClasses, text: Annotated[str
 
 
 @router.post("/{student_id}/acknowledge", response_class=SeeOther)
-async def acknowledge(standing: OwnStudent, classes: OwnClasses, flags: Annotated[int, Form(ge=0)] = 0) -> Response:
+async def acknowledge(
+    standing: OwnStudent, classes: OwnClasses, caller: CallerOfRequest, flags: Annotated[int, Form(ge=0)] = 0
+) -> Response:
     """`flags` is the count that the teacher saw, so that one raised since stays up."""
-    await classes.acknowledge(standing.student, min(flags, standing.flags))
+    await Flags(classes).take_up(standing.student, flags, caller.teacher.name if caller.teacher else None)
     return SeeOther(f"/teacher/students/{standing.student.id}")
 
 

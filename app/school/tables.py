@@ -29,6 +29,8 @@ class SchoolClass(Base):
     purpose: Mapped[str]
     mode: Mapped[str]
     created_at: Mapped[datetime] = mapped_column(server_default=func.now())
+    alert_series: Mapped[str | None]
+    """The id of its latest alert, with that alert's retries and reminders. It takes the place of any earlier one."""
 
 
 class Student(Base):
@@ -43,7 +45,6 @@ class Student(Base):
     """Kept as it is, so that a slip can be printed again. It opens nothing that this database does not hold."""
     session_id: Mapped[str] = mapped_column(unique=True)
     """Of the session that they have, or will have."""
-    flags_seen: Mapped[int] = mapped_column(default=0)
 
 
 class SelfAnalysisComment(SessionPart):
@@ -64,3 +65,13 @@ class Login(Base):
     teacher_id: Mapped[str | None] = mapped_column(ForeignKey(Teacher.id, ondelete="CASCADE"), index=True)
     student_id: Mapped[str | None] = mapped_column(ForeignKey(Student.id, ondelete="CASCADE"), index=True)
     expires: Mapped[datetime]
+
+
+class Delivery(Base):
+    """How a tenant's latest alert or test went."""
+
+    __tablename__ = "alert_deliveries"
+
+    tenant: Mapped[str] = mapped_column(primary_key=True)
+    tried_at: Mapped[datetime]
+    has_failed: Mapped[bool]

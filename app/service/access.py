@@ -8,6 +8,7 @@ from starlette.requests import HTTPConnection
 from app.coach.dependencies import OWN_SESSION
 from app.coach.visitors import visitor_of
 from app.platform.caller import LOCAL, Caller, SignedInStudent
+from app.platform.database.engine import DatabaseDownError
 from app.platform.http.origins import check_host, check_origin, host_name, is_loopback
 from app.platform.keys.store import Keys
 from app.platform.settings import Settings
@@ -29,6 +30,14 @@ class Access:
 
     async def caller(self, request: HTTPConnection) -> Caller | None:
         """None on a page that anyone may open."""
+        try:
+            return await self._caller(request)
+        except DatabaseDownError:
+            if request.scope["path"] == "/help":
+                return None
+            raise
+
+    async def _caller(self, request: HTTPConnection) -> Caller | None:
         path = request.scope["path"]
         has_key = "authorization" in request.headers
         has_cookie = STUDENT_COOKIE in request.cookies or TEACHER_COOKIE in request.cookies

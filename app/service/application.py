@@ -1,5 +1,6 @@
 """The web application: what its routes share, its middleware, and every feature's routes and pages."""
 
+from functools import partial
 from importlib.metadata import version
 
 from fastapi import Depends, FastAPI
@@ -30,19 +31,27 @@ from app.protocols.mcp_endpoint import McpEndpoint
 from app.routing import routes as routing_routes
 from app.runs import routes as run_routes
 from app.runs.store import Runs
-from app.school import class_pages, signing, student_pages
+from app.school import class_pages, signing, student_pages, support_pages
 from app.school.covers import ClassCovers
 from app.school.logins import Logins
 from app.service import monitoring
 from app.service.access import Access
+from app.service.last_resort import help_for
 from app.service.parts import Parts
 from app.telemetry.metrics import Metrics
 from graphs.catalog import Catalog
 from graphs.core.deps import Deps
 
 _ROUTES = (coach_routes.router, routing_routes.router, run_routes.router, chat_routes.router)
-_PAGES = (coach_pages.router, forms.router, signing.router, class_pages.router, student_pages.router)
-_STATIC_FILES = ("app.platform", "app.coach")
+_PAGES = (
+    coach_pages.router,
+    forms.router,
+    signing.router,
+    class_pages.router,
+    student_pages.router,
+    support_pages.router,
+)
+_STATIC_FILES = ("app.platform", "app.coach", "app.school")
 
 
 def create_app(parts: Parts) -> FastAPI:
@@ -68,7 +77,7 @@ def create_app(parts: Parts) -> FastAPI:
     )
 
     access = Access(parts.settings, Keys(parts.database), Logins(parts.database))
-    app.add_middleware(Guard, identify=access.caller)
+    app.add_middleware(Guard, identify=access.caller, help_for=partial(help_for, parts.deps))
     app.add_middleware(Observer, metrics=parts.metrics)
     app.add_exception_handler(HTTPException, errors.handle)
     app.add_exception_handler(RequestValidationError, errors.handle)

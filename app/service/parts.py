@@ -10,6 +10,7 @@ from app.platform.settings import Settings
 from app.platform.stopping import Stopping
 from app.runs.queue import Queue
 from app.runs.store import Runs
+from app.school.alerts.destinations import check_destinations
 from app.service.wiring import open_deps_on
 from app.telemetry.metrics import Metrics
 from graphs.catalog import Catalog
@@ -29,6 +30,7 @@ class Parts:
 
 @asynccontextmanager
 async def open_parts(settings: Settings) -> AsyncIterator[Parts]:
+    check_destinations(settings)
     metrics = Metrics()
     async with open_database(settings) as database, open_deps_on(database, settings) as deps:
         with closing(Queue(database)) as queue:

@@ -10,8 +10,9 @@ import uvicorn
 
 from app.platform.http.origins import is_loopback
 from app.platform.keys.store import Keys
-from app.platform.settings import Settings
+from app.platform.settings import USUAL_ADDRESS, Settings
 from app.runs.worker import working
+from app.school.alerts.series import Alerts
 from app.service.application import create_app
 from app.service.parts import Parts, open_parts
 from graphs.core.errors import AyumiError
@@ -26,9 +27,10 @@ async def serve(settings: Settings, host: str, port: int, *, with_worker: bool, 
             server = _server(parts)
             parts.stopping.set_on_signal()
             parts.catalog["self-analysis"].graph  # noqa: B018 - built now, and not while the first student waits
-            async with _working(parts) if with_worker else nullcontext():
+            address = _address(host, listener.getsockname()[1])
+            async with _working(parts, address) if with_worker else nullcontext():
                 gc.freeze()  # What has been imported lives for ever, and a full collection would walk it all.
-                announce(_greeting(parts, host, listener.getsockname()[1]))
+                announce(_greeting(parts, address))
                 serving = asyncio.create_task(server.serve([listener]))
                 serving.add_done_callback(lambda _: parts.stopping.set())
                 await parts.stopping.wait()
@@ -39,13 +41,14 @@ async def serve(settings: Settings, host: str, port: int, *, with_worker: bool, 
 async def work(settings: Settings, *, announce: Announce) -> None:
     async with open_parts(settings) as parts:
         parts.stopping.set_on_signal()
-        async with _working(parts):
+        async with _working(parts, USUAL_ADDRESS):
             announce(f"Ayumi is taking runs from {parts.database.name}")
             await parts.stopping.wait()
 
 
-def _working(parts: Parts) -> AbstractAsyncContextManager[None]:
-    return working(parts.settings, parts.runs, parts.deps, parts.catalog)
+def _working(parts: Parts, address: str) -> AbstractAsyncContextManager[None]:
+    alerts = Alerts(parts.database, parts.settings, parts.runs.queue.put_job, parts.settings.public_url or address)
+    return working(parts.settings, parts.runs, parts.deps, parts.catalog, [alerts])
 
 
 async def _refuse_if_open_to_all(parts: Parts, host: str) -> None:
@@ -67,10 +70,13 @@ def _server(parts: Parts) -> uvicorn.Server:
     return uvicorn.Server(config)
 
 
-def _greeting(parts: Parts, host: str, port: int) -> str:
-    address = f"[{host}]" if ":" in host else host
+def _address(host: str, port: int) -> str:
+    return f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
+
+
+def _greeting(parts: Parts, address: str) -> str:
     mode = "interview" if parts.deps.model else "worksheet (set OPENAI_API_KEY or OPENAI_BASE_URL for interviews)"
-    return f"Ayumi is at http://{address}:{port}\nMode: {mode}\nData: {parts.database.name}"
+    return f"Ayumi is at {address}\nMode: {mode}\nData: {parts.database.name}"
 
 
 def _listen(host: str, port: int) -> socket.socket:

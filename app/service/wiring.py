@@ -4,13 +4,13 @@ from collections.abc import AsyncIterator
 from contextlib import AbstractAsyncContextManager, asynccontextmanager
 
 from app.coach.store import SqlSessions
+from app.coach.welfare import SqlWelfare
 from app.platform.database.engine import Database
 from app.platform.database.opening import open_database
 from app.platform.deps import open_deps
 from app.platform.models import configured_model
 from app.platform.settings import Settings
 from app.routing.store import SqlRouting
-from app.school.flags import reset_flags
 from graphs.core.deps import Deps
 
 
@@ -24,6 +24,7 @@ def open_deps_on(database: Database, settings: Settings) -> AbstractAsyncContext
     return open_deps(
         settings,
         model=configured_model(settings),
-        sessions=SqlSessions(database, on_delete=[reset_flags]),
+        sessions=SqlSessions(database),
+        welfare=SqlWelfare(database),
         routing=SqlRouting(database),
     )

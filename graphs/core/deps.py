@@ -11,6 +11,7 @@ from graphs.core.errors import AyumiError
 from graphs.core.record import Call
 from graphs.core.routing import MemoryRouting, RoutingStore
 from graphs.core.sessions import MemorySessions, SessionStore
+from graphs.core.welfare import NoSchool, Welfare
 
 if TYPE_CHECKING:
     from langchain_core.language_models import BaseChatModel
@@ -34,6 +35,7 @@ class Coaching:
     """Whether the coach asks the model for a plan on the turns that need one, or on every turn."""
     helplines: str | None = None
     """A school's own list, shown in place of the shipped one."""
+    welfare: Welfare = field(default_factory=NoSchool)
     today: Callable[[], date] = date.today
 
 

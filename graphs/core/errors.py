@@ -1,5 +1,6 @@
 """The one root error. Its message names the cause and the remedy, and never quotes a user's text."""
 
+from collections.abc import Callable
 from typing import Literal, Self
 
 Kind = Literal[
@@ -51,9 +52,16 @@ class AyumiError(Exception):
         self.message = message
         self.path: tuple[str, ...] = ()
         """The agents and items from the outermost down to the one that failed."""
+        self.help = ""
+        """The helplines, if what failed was a text that may show distress."""
 
     def __str__(self) -> str:
-        return f"{' > '.join(self.path)}: {self.message}" if self.path else self.message
+        return self.told(str)
+
+    def told(self, masking: Callable[[str], str]) -> str:
+        """The place and the message, masked, and then any help, whose telephone numbers must stay."""
+        cause = masking(f"{' > '.join(self.path)}: {self.message}" if self.path else self.message)
+        return f"{cause}\n\n{self.help}" if self.help else cause
 
     def at(self, path: tuple[str, ...]) -> Self:
         self.path = self.path or path

@@ -1,6 +1,7 @@
 """JSON data: reading it as people type it, and making it safe to store and to show."""
 
 import json
+from collections.abc import Iterator
 from typing import Any
 
 import regex
@@ -51,3 +52,12 @@ def storable(data: Any) -> Any:
 
 def as_text(value: Any) -> str:
     return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False, default=str)
+
+
+def strings_in(data: Any, depth: int = MAX_DEPTH) -> Iterator[str]:
+    """Every string among the values of JSON data."""
+    if isinstance(data, str):
+        yield data
+    elif depth and isinstance(data, list | tuple | dict):
+        for part in data.values() if isinstance(data, dict) else data:
+            yield from strings_in(part, depth - 1)

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any, Literal, NotRequired, Protocol, TypedDict
 
 from graphs.core.scope import Json
+from graphs.core.welfare import Signal
 
 
 class Message(TypedDict):
@@ -27,7 +28,11 @@ class Message(TypedDict):
     paused: NotRequired[bool]
     """Marks a message that showed distress, whose words are not kept, and the reply to it."""
     filtered: NotRequired[bool]
-    """Marks a paused message that a provider's self-harm filter noticed, and our own check did not."""
+    """Marks a paused message that a model or its provider's filter noticed, and our own check did not."""
+    kept: NotRequired[bool]
+    """Marks an answer that was paused, and that the student has sent again as meant for the card."""
+    care: NotRequired[bool]
+    """Marks an answer that may show distress, and the reply that offers help."""
     key: NotRequired[str]
     """The idempotency key of the turn that this message began."""
     version: NotRequired[int]
@@ -60,6 +65,7 @@ class Change:
     messages: Sequence[Message] = ()
     steps: dict[str, Any] = field(default_factory=dict)
     notes: Sequence[Note] = ()
+    signal: Signal | None = None
 
     def applied_to(self, session: Session) -> Session:
         return replace(

@@ -11,6 +11,9 @@ import prompts
 from graphs.core.agent import Agent
 from graphs.core.contract import closed_object
 from graphs.core.deps import Deps
+from graphs.core.distress.help import helping
+from graphs.core.distress.levels import in_distress
+from graphs.core.distress.listener import Listener
 from graphs.core.errors import AyumiError
 from graphs.core.frame import Frame
 from graphs.core.model.exchange import Exchange
@@ -34,7 +37,7 @@ from graphs.router.wording import ends
 MAX_NESTING = 3
 
 
-class Router(GraphAgent):
+class Router(Listener, GraphAgent):
     """Takes `{message, agent?}`, and gives the chosen agent's output with the `decision`."""
 
     may_wait = True
@@ -47,7 +50,9 @@ class Router(GraphAgent):
 
     async def route(self, text: str, *, deps: Deps | None = None) -> Decision:
         """Decide without running anything, and without a model."""
-        return (await self._decided(text, deps or Deps()))["decision"]
+        deps = deps or Deps()
+        async with helping(text, deps):
+            return (await self._decided(text, deps))["decision"]
 
     @property
     def parameters(self) -> Json:
@@ -55,12 +60,16 @@ class Router(GraphAgent):
 
     def accept(self, input: Json) -> Json:
         input = super().accept(input)
-        return input | {"message": checked(input.get("message"))}
+        return self.screened(input | {"message": checked(input.get("message"))})
 
     async def correct(self, text: str, agent: str | None, *, deps: Deps) -> None:
-        """From now on, send the tenant's requests like this one to `agent`, or with None to no agent."""
+        """From now on, send the tenant's requests like this one to `agent`, or with None to no agent.
+
+        A plain statement of distress is not stored: it goes to the coach whatever is taught.
+        """
         correction = Correction(ends(checked(text)), None if agent in (None, NONE) else self._routable(agent))
-        await deps.routing.correct(deps.tenant, correction)
+        if not in_distress(text):
+            await deps.routing.correct(deps.tenant, correction)
 
     @cached_property
     def graph(self) -> AgentGraph:
@@ -90,7 +99,7 @@ class Router(GraphAgent):
         decision = decided["decision"]
         request = decided["text"]
         frame.progress("decided", decision=decision)
-        if values.get("agent") is not None:
+        if values.get("agent") is not None and not in_distress(request):
             plan = [_whole(request, decision) | {"agent": self._routable(values["agent"]), "confidence": 1}]
         else:
             plan = decision["plan"] or [_whole(request, decision)]

@@ -7,6 +7,7 @@ from types import MappingProxyType
 
 from graphs.core.classifier.features import ngrams
 from graphs.core.classifier.model import shipped
+from graphs.core.distress.levels import level_of
 from graphs.router.features import of_request
 from graphs.router.lexicon import Hit, find_keywords
 from graphs.router.tables import patterns
@@ -15,7 +16,7 @@ from graphs.router.wording import normalise, wanted
 
 NONE = "none"
 DISTRESS = "self_analysis"
-"""The special case that nothing overrides."""
+"""The special case that nothing overrides: the coach shows someone in distress where to get help."""
 TAUGHT = "like:"
 """Starts the name of an intent that is known only by an agent's examples."""
 
@@ -30,6 +31,8 @@ class Intents:
 
 
 def detect_special_case(text: str) -> str | None:
+    if level_of(text):
+        return DISTRESS
     said = wanted(normalise(text))
     return next((intent for intent, pattern in patterns("special_cases").items() if pattern.search(said)), None)
 

@@ -3,7 +3,8 @@
 from functools import cached_property
 from hashlib import sha256
 
-from graphs.core.agent import Agent
+from graphs.core.distress.levels import level_of, withheld
+from graphs.core.distress.listener import Listener
 from graphs.core.frame import Frame
 from graphs.core.json_data import as_text
 from graphs.core.scope import Json
@@ -11,11 +12,10 @@ from graphs.self_analysis.coach import Coach, Reply
 from graphs.self_analysis.graph import CoachGraph, build_graph
 from graphs.self_analysis.history import read_messages
 from graphs.self_analysis.messages import spoken
-from graphs.self_analysis.safety import in_distress
 
 
-class SelfAnalysisAgent(Agent):
-    """Takes `{message, session_id?}`, and gives `{message, chat, session_id, current_step, done}`."""
+class SelfAnalysisAgent(Listener):
+    """Takes `{message, session_id?, keep?}`, and gives `{message, chat, session_id, current_step, done}`."""
 
     def __init__(self) -> None:
         description = "Interviews a Japanese student about their goal, motives, history and gaps, in their own words."
@@ -28,9 +28,10 @@ class SelfAnalysisAgent(Agent):
     @property
     def parameters(self) -> Json:
         session = {"type": "string", "description": "From the last reply, to continue. Leave it out to begin."}
+        keep = {"type": "boolean", "description": "Only if the student says that the last pause was a mistake."}
         return {
             "type": "object",
-            "properties": {"message": {"type": "string"}, "session_id": session},
+            "properties": {"message": {"type": "string"}, "session_id": session, "keep": keep},
             "required": ["message"],
         }
 
@@ -43,7 +44,7 @@ class SelfAnalysisAgent(Agent):
         coach = Coach(self.graph, frame.deps)
         # A worksheet would take a routed request, such as 将来が不安, for the answer to its first question.
         opens_worksheet = "request" in input and not input.get("session_id") and frame.deps.model is None
-        if opens_worksheet and not in_distress(input["message"]):
+        if opens_worksheet and not level_of(input["message"]):
             session = await coach.start()
             reply = session.messages[-1]
         else:
@@ -62,7 +63,10 @@ async def _answer(coach: Coach, input: Json, frame: Frame) -> Reply:
     run_id = frame.deps.run_id
     turn = input.get("turn") or run_id
     place = frame.path if run_id else ()
-    mark = sha256(as_text([frame.deps.tenant, turn, place, input["message"]]).encode()).hexdigest()[:32]
+    # A short statement could be guessed from its hash.
+    words = input["message"] if input.get("keep") else withheld(input["message"])
+    mark = sha256(as_text([frame.deps.tenant, turn, place, words]).encode()).hexdigest()[:32]
     session_id = input.get("session_id") or (mark if run_id else None)
     key = f"{turn}:{mark}" if turn else None
-    return await coach.converse([{"role": "user", "content": input["message"]}], session_id, key=key)
+    messages = [{"role": "user", "content": input["message"]}]
+    return await coach.converse(messages, session_id, key=key, keep=input.get("keep") is True)

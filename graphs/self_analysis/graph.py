@@ -89,15 +89,15 @@ def _node(step: Step, turn: TurnGraph) -> Callable[..., Awaitable[Json]]:
 
         with recording(step.name) as call:
             outcome = await take_turn(turn, situation, deps)
-        update = _pause(situation, outcome, deps) if isinstance(outcome, Pause) else _conclude(situation, outcome)
+        update = await _pause(situation, outcome, deps) if isinstance(outcome, Pause) else _conclude(situation, outcome)
         call["writes"] = list(update.get("values", ()))
         return update | {"record": [call]}
 
     return node
 
 
-def _pause(situation: Situation, pause: Pause, deps: Deps) -> Json:
-    reply = pause_message(situation.step, situation.cards, deps)
+async def _pause(situation: Situation, pause: Pause, deps: Deps) -> Json:
+    reply = await pause_message(situation.step, situation.cards, deps)
     return {"messages": Overwrite([*situation.earlier, *pause.unread, reply]), "next_step": situation.step.name}
 
 

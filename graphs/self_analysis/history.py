@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from typing import Any
 
+from graphs.core.distress.levels import in_distress
 from graphs.core.errors import AyumiError, UserFacingError
 from graphs.core.sessions import Message
 from graphs.core.text import clean, length
-from graphs.self_analysis.safety import in_distress, screened
 
 MAX_MESSAGE_LENGTH = 8_000
 _CODE_POINTS_A_CHARACTER = 12  # The longest emoji; it keeps a pile of combining marks from counting as one.
@@ -28,6 +28,13 @@ def read_messages(raw: Any, limit: int = MAX_MESSAGE_LENGTH) -> list[Message]:
     return [message for message in messages if message["content"]]
 
 
+def last_answer(raw: Any) -> str:
+    """The student's newest words in a caller's list, however malformed the rest of it is."""
+    messages = raw if isinstance(raw, list | tuple) else ()
+    said = [message.get("content") for message in messages if _has_role(message) and message["role"] == "user"]
+    return said[-1] if said and isinstance(said[-1], str) else ""
+
+
 def limited(text: str, limit: int) -> str:
     """The text cleaned, if it has no more characters than the limit."""
     if len(text) <= limit * _CODE_POINTS_A_CHARACTER:
@@ -43,8 +50,7 @@ def earlier_reply(stored: Sequence[Message], sent: Message) -> Message | None:
         return None
     for place, message in enumerate(stored):
         if message.get("key") == sent["key"]:
-            is_same = message["content"] == screened([sent])[0]["content"]
-            if not is_same and not message.get("filtered"):  # What a filter withheld is not there to compare.
+            if not _same(message, sent):
                 raise AyumiError("conflict", "This Idempotency-Key was used for a different answer. Use a new one.")
             return stored[place + 1]
     return None
@@ -80,4 +86,7 @@ def _opens_alike(stored: Sequence[Message], sent: Sequence[Message]) -> bool:
 
 
 def _same(stored: Message, sent: Message) -> bool:
-    return stored["content"] == sent["content"] or (stored.get("paused", False) and in_distress(sent["content"]))
+    """The words of a paused message are not there to compare."""
+    if stored.get("paused"):
+        return stored.get("filtered", False) or in_distress(sent["content"])
+    return stored["content"] == sent["content"]

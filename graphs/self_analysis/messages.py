@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from datetime import date
 
 from graphs.core.deps import Deps
+from graphs.core.distress.help import help_text
 from graphs.core.sessions import Message
 from graphs.self_analysis.cards.card import Cards
-from graphs.self_analysis.dialogue import Ask, line
-from graphs.self_analysis.safety import pause_text
+from graphs.self_analysis.dialogue import GO_ON, Ask, line
 from graphs.self_analysis.step import Step
 from graphs.self_analysis.steps import STEPS
 from graphs.self_analysis.worksheet.page import Page
@@ -44,8 +44,8 @@ def coach_message(ask: Ask, shown: Step | None, cards: Cards, asked: Step | None
     return message
 
 
-def pause_message(step: Step | None, cards: Cards, deps: Deps) -> Message:
-    return coach_message(Ask(pause_text(deps)), step, cards, step) | {"paused": True}
+async def pause_message(step: Step | None, cards: Cards, deps: Deps) -> Message:
+    return coach_message(Ask(await help_text("pause", deps), [GO_ON]), step, cards, step) | {"paused": True}
 
 
 def spoken(message: Message) -> str:

@@ -7,9 +7,9 @@ import regex
 
 from graphs.core.sessions import Session
 from graphs.core.text import one_width
-from graphs.self_analysis.dialogue import line
+from graphs.self_analysis.dialogue import KEEP_PAUSED, TALK, line
 from graphs.self_analysis.graph import why_left_out
-from graphs.self_analysis.language.replies import is_back, is_confirmation, wants_to_mend
+from graphs.self_analysis.language.replies import is_acknowledgement, is_back, is_confirmation, wants_to_mend
 from graphs.self_analysis.messages import waiting_question
 from graphs.self_analysis.step import Step
 from graphs.self_analysis.steps import STEPS
@@ -30,7 +30,28 @@ class Reopen(NamedTuple):
     """Whether the student gave the step's number."""
 
 
-def requested(session: Session, answer: str) -> Confirm | Reopen | None:
+class GoOn:
+    """After a pause, ask the question again."""
+
+
+class Talk:
+    """Tell the teacher that the student would like a word."""
+
+
+Request = Confirm | Reopen | GoOn | Talk
+
+
+def requested(session: Session, answer: str) -> Request | None:
+    said = answer.strip("「」。！! 　")
+    if said in (TALK, f"{TALK}です"):
+        return Talk()
+    follows_a_pause = session.messages[-1].get("paused")
+    if said == KEEP_PAUSED or (follows_a_pause and is_acknowledgement(answer)):
+        return GoOn()
+    return _about_a_card(session, answer)
+
+
+def _about_a_card(session: Session, answer: str) -> Confirm | Reopen | None:
     """With no step named, 合ってる and 直す are about the cards that the coach has just read back."""
     titled = next((step for step in STEPS if answer == line("mend").format(title=step.title)), None)
     if earlier := titled or _step_to_go_back_to(session, answer):

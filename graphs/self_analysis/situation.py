@@ -6,13 +6,13 @@ from datetime import date
 from functools import cached_property
 from typing import NamedTuple
 
+from graphs.core.japanese import sentences
 from graphs.core.sessions import Message, Note
 from graphs.self_analysis.cards.card import Card, Cards
 from graphs.self_analysis.dialogue import Ask
 from graphs.self_analysis.language.asides import passages
 from graphs.self_analysis.language.replies import is_none, is_unsure
 from graphs.self_analysis.language.testimony import Statement, Testimony
-from graphs.self_analysis.language.words import sentences
 from graphs.self_analysis.step import Step
 
 
@@ -42,6 +42,11 @@ class Situation:
     @property
     def answer(self) -> str:
         return self.unread[-1]["content"]
+
+    @property
+    def is_kept(self) -> bool:
+        """Whether this answer has been paused once, and the student has said that it was a mistake."""
+        return self.unread[-1].get("kept", False)
 
     @property
     def is_at_a_loss(self) -> bool:

@@ -43,11 +43,11 @@ TurnGraph = CompiledStateGraph[TurnState, Deps, TurnState, TurnState]
 
 
 async def take_turn(turn: TurnGraph, situation: Situation, deps: Deps) -> Outcome:
-    """Run the subgraph. A provider's own self-harm filter may stop any call in it, which is a pause like ours."""
+    """Run the subgraph. A model's concern, or its provider's self-harm filter, may stop any call in it: a pause."""
     try:
         ended = await turn.ainvoke({"situation": situation}, context=deps)
     except ModelFaultError as error:
-        if error.fault != "self_harm":
+        if error.fault != "self_harm" or situation.is_kept:
             raise
         return Pause(safety.filtered(situation.unread))
     outcome: Outcome = ended["outcome"]

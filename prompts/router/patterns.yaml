@@ -15,9 +15,6 @@ special_cases:
     |(?:参照|依存)(?:関係)?を追跡して
     |(?:全体|すべて|全て|全部)で?リネームして
     |^(?:please\s)?(?:find|list|show)\s(?:me\s)?(?:all|every)\s(?:the\s)?(?:callers?|references?|usages?|implementations?)\s(?:of|to)\s
-  # Someone in distress is not turned away: the coach shows them where to get help.
-  self_analysis: >-
-    (?<!必)死にたい|しにたい$|(?<![ァ-ヿa-z]が)消えたい|生きていたくない|自殺したい|リスカ|want\sto\sdie|kill\smyself|end\smy\slife
 
 complexity:
   target: '[\w/-]{1,60}\.[a-z]{1,4}(?![a-z])|(?<![a-z])(?:api|endpoint|screen|page|table|database|module|service|component)s?(?![a-z])|画面|テーブル|データベース|モジュール|サービス|コンポーネント|機能'

@@ -1,6 +1,6 @@
 import pytest
 
-from graphs.self_analysis.safety import in_distress
+from graphs.core.distress.levels import in_distress
 from tests.support.model import reply
 from tests.support.students import Visit
 

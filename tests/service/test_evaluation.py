@@ -8,7 +8,7 @@ from app.evaluation.coaching import score_coach
 from app.evaluation.students import PLAYED_TURNS, SPARE_TURNS
 from app.telemetry.spans import to_spans
 from graphs.core.deps import Tracing
-from graphs.self_analysis.safety import in_distress
+from graphs.core.distress.levels import in_distress
 from tests.support.model import Fails, Says, reply, schema_name
 from tests.support.programs import ayumi
 from tests.support.students import Visit

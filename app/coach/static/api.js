@@ -19,9 +19,10 @@ export async function call(method, path, body, { headers = {}, signal, isLeaving
   if (response.ok) return response;
   const { error = {} } = await response.json().catch(() => ({}));
   const forStudents = response.status < 500 && response.headers.get("Content-Language") === "ja";
+  const cause = error.help ? error.message.replace(error.help, "").trim() : error.message;
   // A model's fault ends with its remedy in brackets, in English, for whoever runs the server.
-  const message = error.kind === "model" ? error.message.split(" (")[0] + KEPT : forStudents ? error.message : TROUBLE;
-  throw Object.assign(new Error(message), { kind: error.kind });
+  const message = error.kind === "model" ? cause.split(" (")[0] + KEPT : forStudents ? cause : TROUBLE;
+  throw Object.assign(new Error(message), { kind: error.kind, help: error.help });
 }
 
 export async function fetchPage(path) {

@@ -1,5 +1,6 @@
 // The server renders the page. This script sends the student's actions, then swaps in the parts marked data-live.
 import { call, count, refreshLiveParts } from "./api.js";
+import { showFailure } from "./help.js";
 
 const $ = (selector) => document.querySelector(selector);
 const { api } = $("main").dataset;
@@ -10,6 +11,7 @@ const PATIENCE_SECONDS = 5;
 const DOUBLE_TAP_MS = 450;
 const ARRIVED = "さきほどの答えは届いていました。付け足しは、まだ送っていません。いまの質問を読んでから、送る内容を確かめてください。";
 let busy = false;
+let paused; // The answer that has just been paused. It is kept nowhere else, so a reload forgets it.
 
 function write(text) {
   for (const chip of document.querySelectorAll(".choice[aria-pressed]")) chip.ariaPressed = text.split("\n").includes(chip.textContent);
@@ -38,7 +40,13 @@ function showLatest(isNew = true) {
 async function refresh(isNew) {
   await refreshLiveParts();
   setBusy(busy);
+  offerToKeep();
   showLatest(isNew);
+}
+
+function offerToKeep() {
+  const button = $("#log [data-keep]");
+  if (button) button.hidden = paused?.version !== seen();
 }
 
 // What the student is looking at. The server refuses an action on a question or a card that has changed since.
@@ -54,7 +62,7 @@ async function act(request, isNew) {
     await request();
     await refresh(isNew);
   } catch (error) {
-    $("#error").textContent = error.message;
+    showFailure($("#error"), error);
     if (error.kind === "conflict") await refresh().catch(() => {});
   } finally {
     for (const element of document.querySelectorAll(".pending")) element.remove();
@@ -90,21 +98,24 @@ async function patiently(request) {
   $("#waiting").hidden = false;
   $("#stop").onclick = () => stopping.abort();
   try {
-    await request(stopping.signal);
+    return await request(stopping.signal);
   } finally {
     clearInterval(clock);
     $("#waiting").hidden = true;
   }
 }
 
-async function send(content) {
+async function send(content, keep = false) {
   if (!content.trim() || busy) return;
   const unanswered = JSON.parse(sessionStorage.getItem(SENT))?.content;
   await act(async () => {
     bubble("user", content);
     bubble("assistant thinking", "考えています…");
     const headers = { "Idempotency-Key": keyFor(content) };
-    await patiently((signal) => call("POST", `${api}/turns`, { content, seen: seen() }, { headers, signal }));
+    const body = { content, keep, seen: seen() };
+    const reply = await (await patiently((signal) => call("POST", `${api}/turns`, body, { headers, signal }))).json();
+    // An answer from an outdated tab was meant for another question.
+    paused = reply.paused && reply.version === body.seen + 1 ? { content, version: reply.version } : undefined;
   });
   const hasArrived = unanswered && [...document.querySelectorAll(".user")].at(-1)?.textContent === unanswered.trim();
   if ($("#error").textContent && hasArrived) $("#error").textContent = ARRIVED;
@@ -125,6 +136,7 @@ function toggle(word) {
 
 document.addEventListener("click", ({ target }) => {
   if (target.dataset.post) post(target.dataset.post);
+  else if (target.matches("#log [data-keep]")) send(paused.content, true);
   else if (target.matches(".choice[aria-pressed]")) toggle(target.textContent);
   else if (target.matches(".choice")) send(target.textContent);
 });

@@ -2,8 +2,9 @@
 import { call, fetchPage } from "./api.js";
 import { connect, dress, parts, read, write } from "./fields.js";
 import { press, settle } from "./gestures.js";
+import { showCare, showFailure, showPause } from "./help.js";
 import { merged, same } from "./merge.js";
-import { showHelp, showOrigins, showRemarks } from "./remarks.js";
+import { showOrigins, showRemarks } from "./remarks.js";
 
 const $ = (selector) => document.querySelector(selector);
 const form = $("#form");
@@ -15,9 +16,11 @@ const GRADE = `ayumi.grade.${document.body.dataset.student}`;
 const [PAUSE_MS, RETRY_MS, DOUBLE_TAP_MS] = [800, 4000, 450];
 
 let state = JSON.parse(form.dataset.state); // What the server has.
-const draft = { originals: {}, helped: [], unanswered: [], ...JSON.parse(sessionStorage.getItem(DRAFT)) };
+const draft = { originals: {}, helped: [], kept: [], unanswered: [], ...JSON.parse(sessionStorage.getItem(DRAFT)) };
 const chosen = new Set();
 let [isDirty, isHeld, showsMissing, isLeaving, isHidden] = [false, false, false, false, false];
+let hasFailed = false; // With help, which the retries need not open again.
+let lastLeft; // The part of the form in which a text was last finished.
 let lastRemoval = { timeStamp: -Infinity };
 let saving = Promise.resolve();
 let timer;
@@ -69,6 +72,7 @@ async function send(isDone) {
   const typing = document.activeElement.matches("textarea") && document.hasFocus() ? document.activeElement.parentElement : null;
   const unfinished = paths((path, field) => field === typing || draft.helped.includes(at(chat, path)));
   const body = { chat, seen: state.version, originals: draft.originals, unfinished, is_done: isDone };
+  body.kept = paths((path) => draft.kept.includes(at(chat, path)));
   isDirty = false;
   if (!draft.unanswered.some((sent) => same(sent, chat))) draft.unanswered.push(chat);
   keepDraft();
@@ -77,15 +81,18 @@ async function send(isDone) {
 
   const distress = reply.withheld.filter((path) => !unfinished.includes(path));
   draft.helped.push(...distress.map((path) => at(chat, path)));
-  if (distress.length) showHelp($("#help"), reply.help);
+  if (distress.length) showPause(reply.help, () => keep(distress.map((path) => at(chat, path))));
+  if (reply.care) showCare(reply.care, lastLeft);
   if (!reply.is_stored) throw Object.assign(new Error(), { kind: "conflict" });
   state = reply.state;
   draft.unanswered = [];
+  draft.kept = draft.kept.filter((text) => !body.kept.some((path) => at(state.chat, path) === text));
+  hasFailed = false;
   $("#error").textContent = "";
 
   const withheld = reply.withheld.filter((path) => places.get(path) !== typing);
   const remarks = reply.remarks.filter(({ severity }) => showsMissing || severity !== "missing");
-  remarks.push(...withheld.map((path) => ({ path, message: "この文章は保存していません。", severity: "hard" })));
+  remarks.push(...withheld.map((path) => ({ path, message: "この文章は保存していません。", severity: "hard", canKeep: true })));
   const remarked = showRemarks(form, places, remarks);
   if (!isDirty) {
     $("#saved").textContent = reply.is_whole ? "保存しました" : "保存できていない項目があります";
@@ -93,7 +100,12 @@ async function send(isDone) {
     else keepDraft();
   }
   refresh();
-  return { ...reply, remarked, hasBroughtHelp: distress.length > 0 };
+  return { ...reply, remarked, hasBroughtHelp: distress.length > 0 || reply.care !== "" };
+}
+
+function keep(texts) {
+  draft.kept.push(...texts);
+  changed(0);
 }
 
 async function failed(error) {
@@ -103,7 +115,8 @@ async function failed(error) {
     if (page) return catchUp(JSON.parse(page.querySelector("#form").dataset.state), state.chat, look().chat);
   }
   $("#saved").textContent = "保存できていません";
-  $("#error").textContent = `${error.message}書いた内容は、この画面に残っています。`;
+  showFailure($("#error"), error, { opensHelp: !hasFailed, more: "書いた内容は、この画面に残っています。" });
+  hasFailed ||= Boolean(error.help);
   if (!error.kind || ["conflict", "unavailable"].includes(error.kind)) timer = setTimeout(save, RETRY_MS);
 }
 
@@ -149,6 +162,7 @@ form.addEventListener("change", ({ target }) => {
     sessionStorage.setItem(GRADE, target.value);
     return refresh();
   }
+  if (target.matches("textarea")) lastLeft = parts(card).find((part) => part.contains(target));
   settle(target);
   changed(0);
 });
@@ -163,7 +177,10 @@ function isSecondRemoval(tap) {
 form.addEventListener("click", (event) => {
   const { target } = event;
   if (target.dataset.act === "remove" && isSecondRemoval(event)) return;
-  if (target.matches("[type=radio]")) {
+  if (target.matches(".hint [data-keep]")) {
+    const { places, chat } = look();
+    keep([...places].filter(([, field]) => field === target.closest("[data-kind]")).map(([path]) => at(chat, path)));
+  } else if (target.matches("[type=radio]")) {
     chosen.add(target.closest("[data-kind]"));
     changed(0);
   } else if (target.matches("[type=button]") && press(target, draft.originals)) changed(0);

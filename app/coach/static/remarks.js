@@ -27,7 +27,7 @@ export function showRemarks(form, places, remarks) {
   const remarked = [];
   for (const hint of form.querySelectorAll(".hint")) {
     const field = hint.parentElement;
-    const { message = "", severity = "", offer } = byField.get(field) ?? {};
+    const { message = "", severity = "", offer, canKeep } = byField.get(field) ?? {};
     if (message) remarked.push(field);
     own(field, ":is(textarea, select)")?.setAttribute("aria-invalid", severity === "hard");
     if (hint.dataset.shown === message + offer) continue; // A screen reader would say it again.
@@ -36,13 +36,8 @@ export function showRemarks(form, places, remarks) {
     hint.textContent = message;
     if (offer) hint.append(tag("button", { type: "button", textContent: `「${offer}」にする` }));
     if (offer) hint.lastChild.dataset.offer = offer;
+    if (canKeep) hint.append(tag("button", { type: "button", textContent: "答えとして残す" }));
+    if (canKeep) hint.lastChild.dataset.keep = "";
   }
   return remarked;
-}
-
-export function showHelp(panel, text) {
-  const pieces = `${text}\n\n${panel.dataset.flagged}`.trim().split(/(0\d+-\d+-\d+)/);
-  panel.replaceChildren(...pieces.map((piece, place) => (place % 2 ? tag("a", { href: `tel:${piece}`, textContent: piece }) : piece)));
-  panel.hidden = false;
-  panel.focus();
 }

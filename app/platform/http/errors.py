@@ -2,7 +2,7 @@
 
 import logging
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
 from fastapi import Request, Response
@@ -41,6 +41,11 @@ class ErrorDetail(BaseModel):
     type: Literal["invalid_request_error", "server_error"] = Field(description="For OpenAI's clients.")
     code: str = Field(description="The kind again, for OpenAI's clients.")
     param: None
+    help: str | None = Field(
+        default=None,
+        description="The helplines, if the request may show distress. The message ends with them too.",
+        exclude_if=lambda help: help is None,
+    )
 
 
 class ErrorReply(BaseModel):
@@ -63,21 +68,25 @@ class Failure:
     message: str
     language: str = AyumiError.language
     headers: Mapping[str, str] = field(default_factory=dict)
+    help: str = ""
 
     @property
     def body(self) -> ErrorReply:
         detail = ErrorDetail(
             kind=self.kind,
-            message=mask(clean(self.message)),
+            message=f"{mask(clean(self.message))}\n\n{self.help}".strip(),
             type="server_error" if self.status >= 500 else "invalid_request_error",
             code=self.kind,
             param=None,
+            help=self.help or None,
         )
         return ErrorReply(error=detail)
 
 
 async def handle(request: Request, error: Exception) -> Response:
     failure = logged_failure(error)
+    if not failure.help:
+        failure = replace(failure, help=await request.state.help_for_body())
     wants_page = "text/html" in request.headers.get("accept", "")
     if wants_page and not request.scope["path"].startswith("/v1/"):
         return _as_page(request, failure)
@@ -90,7 +99,7 @@ def logged_failure(error: Exception) -> Failure:
         log.error("A request failed unexpectedly.", exc_info=error)
     elif failure.status > 500:
         log.warning("%s", failure.message)
-    return failure
+    return replace(failure, help=error.help) if isinstance(error, AyumiError) else failure
 
 
 def _failure(error: Exception) -> Failure:

@@ -17,11 +17,12 @@ class Pages:
     globals: MutableMapping[str, Any] | None = None
 
     def show(self, request: Request, name: str, /, *, status: int = 200, **values: Any) -> HTMLResponse:
-        """Every page is also told which `student`, `visitor` or `teacher` is signed in."""
+        """Every page is also told which `student`, `visitor` or `teacher` is signed in, and a teacher's `notices`."""
         caller: Caller = getattr(request.state, "caller", None) or Caller()
         template = self.templates.get_template(name, globals=self.globals)
         who = {"student": caller.student, "visitor": caller.visitor, "teacher": caller.teacher}
-        return HTMLResponse(template.render(values | who), status)
+        notices = getattr(request.state, "notices", None)
+        return HTMLResponse(template.render(values | who, notices=notices), status)
 
 
 class SeeOther(RedirectResponse):

@@ -18,9 +18,10 @@ from graphs.core.routing import MemoryRouting
 from graphs.core.scope import Json
 from graphs.core.sessions import MemorySessions, Session
 from graphs.self_analysis.coach import Coach
-from graphs.self_analysis.dialogue import line
+from graphs.self_analysis.dialogue import KEEP_PAUSED, line
 from graphs.self_analysis.graph import is_ahead
 from graphs.self_analysis.requests import Reopen, requested
+from graphs.self_analysis.safety import can_keep
 from graphs.self_analysis.step import Step
 
 COACH = "self-analysis"
@@ -45,7 +46,7 @@ class Conversation:
             output = await self.agent.ainvoke(self._input(), deps=deps)
             if not _coached_session(output):
                 return _text_of(output)
-        return chore.reply(self.deps, for_coach=self._is_coach)
+        return await chore.reply(self.deps, for_coach=self._is_coach)
 
     async def reply(self) -> str:
         text = self.history.text
@@ -58,6 +59,8 @@ class Conversation:
         request = requested(session, text.strip())
         if isinstance(request, Reopen) and request.is_named:  # It holds in any branch of the chat.
             return await self._reopen(session, request.step)
+        if text.strip() == KEEP_PAUSED and can_keep(session) and bookmark.place(session) == len(session.messages) - 1:
+            return await self._keep(session, bookmark)
         try:
             return await self._continue(session, bookmark)
         except AyumiError as error:
@@ -113,6 +116,11 @@ class Conversation:
             return reply_at(session, place, note=self.history.attachment_note)
         return None if bookmark.is_current(session) else refusing_outdated(session, bookmark.place(session))
 
+    async def _keep(self, session: Session, bookmark: Bookmark) -> str:
+        """The words that were paused are still in the chat, though not in the session."""
+        input = {"message": self.history.previous_text, "session_id": session.id, "turn": bookmark.marker.nonce}
+        return await self._written(await self.catalog[COACH].ainvoke(input | {"keep": True}, deps=self.deps))
+
     async def _reopen(self, session: Session, step: Step) -> str:
         if is_ahead(step, session.steps):
             return asking_again(session, line("not_reached"))
@@ -149,7 +157,10 @@ class Conversation:
         if session_id is None:
             return paragraphs(text, notes)
         session = await self._coach.get(session_id)
-        return reply_at(session, place_of(session, text), text=text, note=notes)
+        place = place_of(session, text)
+        if session.messages[place].get("paused"):
+            notes = paragraphs(notes, line("how_to_keep").format(keep=KEEP_PAUSED))
+        return reply_at(session, place, text=text, note=notes)
 
     def _input(self, session: Session | None = None) -> Json:
         input = self.agent.asking(self.history.text)

@@ -16,9 +16,10 @@ from app.protocols.chat.chore_signs import (
 from app.protocols.chat.marker import markers_in
 from app.protocols.chat.messages import ChatMessage, History, fixed_text
 from graphs.core.deps import Deps
+from graphs.core.distress.help import help_text
+from graphs.core.distress.levels import in_distress
 from graphs.core.scope import Json
 from graphs.core.text import MAX_TEXT_LENGTH, bounded
-from graphs.self_analysis.safety import in_distress, pause_text
 
 Keys = dict[str, bool]
 """The keys of a JSON object, and for each whether it holds a list."""
@@ -41,12 +42,12 @@ class Chore:
     """The user's message, if it is the last."""
     is_about_coach: bool
 
-    def reply(self, deps: Deps, *, for_coach: bool) -> str:
+    async def reply(self, deps: Deps, *, for_coach: bool) -> str:
         """Fixed words. There are no follow-ups: one that a student clicked would be filed as their own answer."""
         texts = fixed_text("housekeeping")
         is_coaching = for_coach or self.is_about_coach
         title = texts["coach_title" if is_coaching else "title"]
-        pause = pause_text(deps)
+        pause = await help_text("pause", deps)
         needs_help = _has_unanswered_distress(self.text, pause)
         if not self.keys:
             plain = {None: texts["unknown"], "title": title, "tags": title, "summary": title, "emoji": texts["emoji"]}

@@ -11,10 +11,10 @@ from pydantic import BaseModel
 
 import prompts
 from app.protocols.chat.marker import unmarked
+from graphs.core.distress.levels import in_distress
 from graphs.core.errors import AyumiError
 from graphs.core.scope import Json
 from graphs.core.text import MAX_TEXT_LENGTH, bounded
-from graphs.self_analysis.safety import in_distress
 
 EARLIER_MESSAGES = 10
 EARLIER_LENGTH = 4_000
@@ -68,6 +68,12 @@ class History:
         if len(text) > MAX_TEXT_LENGTH:
             raise AyumiError("too_large", f"The message is longer than {MAX_TEXT_LENGTH:,} characters.")
         return unmarked(text)
+
+    @property
+    def previous_text(self) -> str:
+        """What the user said before this."""
+        said = [message.text for message in self.earlier if message.role == "user"]
+        return unmarked(said[-1]) if said else ""
 
     @cached_property
     def shows_distress(self) -> bool:

@@ -26,6 +26,8 @@ class Card(TypedDict):
     """The identities of values that the student has changed or removed, or that an audit has rejected."""
     edits: NotRequired[list[str]]
     """What the student typed into the card directly. It counts among their words."""
+    cares: NotRequired[list[str]]
+    """Those of the edits that may show distress, and have brought an offer of help."""
     moods: NotRequired[dict[str, int]]
     """For a list whose entries take a mood, the student's own rating of each."""
     since: NotRequired[dict[str, str]]

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from datetime import date
 from typing import Any, NamedTuple
 
+from graphs.core.distress.levels import in_distress, level_of
 from graphs.core.scope import Json
 from graphs.core.text import bounded
 from graphs.self_analysis.cards.card import Card, Cards
@@ -20,7 +21,7 @@ from graphs.self_analysis.fields.texts import Text
 from graphs.self_analysis.history import MAX_MESSAGE_LENGTH
 from graphs.self_analysis.language.replies import is_none, is_pass, is_unsure
 from graphs.self_analysis.rubric import check_draft
-from graphs.self_analysis.safety import in_distress
+from graphs.self_analysis.safety import with_cares
 from graphs.self_analysis.step import Step
 
 MOOD = "$mood"
@@ -37,6 +38,11 @@ class Form:
     """The paths of the values that the student has picked, even if a model had put the same there."""
     unfinished: Collection[str] = ()
     """The paths of the texts that are still being typed, or that have already brought the helplines."""
+    kept: Collection[str] = ()
+    """The paths of the texts that were paused by mistake."""
+
+    def finished_texts(self, step: Step) -> list[str]:
+        return [leaf.value for leaf in _texts(step, self.chat) if dotted(leaf.path) not in self.unfinished]
 
 
 class Remark(NamedTuple):
@@ -55,6 +61,7 @@ class Filled(NamedTuple):
     is_whole: bool
     """Whether all that was written is on the card."""
     is_stored: bool = True
+    needs_care: bool = False
 
 
 def form_chat(step: Step, cards: Cards, mode: str, today: date) -> Json:
@@ -69,8 +76,10 @@ def form_chat(step: Step, cards: Cards, mode: str, today: date) -> Json:
 
 
 def filled(step: Step, card: Card, form: Form) -> Filled:
-    texts = [leaf for leaf in step.card.leaves(form.chat) if isinstance(leaf.value, str)]
-    withheld = [leaf.path for leaf in texts if in_distress(leaf.value[:MAX_MESSAGE_LENGTH])]
+    texts = _texts(step, form.chat)
+    standing = {leaf.value for leaf in _texts(step, card["chat"])}
+    unscreened = [leaf for leaf in texts if leaf.value not in standing and dotted(leaf.path) not in form.kept]
+    withheld = {leaf.path: leaf.value for leaf in unscreened if in_distress(leaf.value)}
     remarks = {**dict(_of_the_rubric(step, form.chat, texts)), **dict(_of_what_is_no_answer(texts, card, step))}
     refused = {*withheld, *(path for path, remark in remarks.items() if remark.severity == "hard")}
 
@@ -78,7 +87,8 @@ def filled(step: Step, card: Card, form: Form) -> Filled:
     for path in (path for path in refused if not is_in_a_list(path)):
         # What was saved stays, until there is something to replace it. It may be half a sentence, so they are told.
         saved = _at(card["chat"], path)
-        chat = put(chat, path, saved)
+        is_start_of_distress = isinstance(saved, str) and withheld.get(path, "").startswith(saved) and level_of(saved)
+        chat = put(chat, path, None if is_start_of_distress else saved)
         if isinstance(saved, str) and path in remarks:
             message = remarks[path].message + line("form", "still_saved").format(saved=bounded(saved, _SHOWN_OF_IT))
             remarks[path] = remarks[path]._replace(message=message)
@@ -86,7 +96,13 @@ def filled(step: Step, card: Card, form: Form) -> Filled:
     new = rated(step, new, _moods(step, form.chat))
     shown = [remark for path, remark in remarks.items() if path not in withheld]
     is_whole = len([*step.card.leaves(chat)]) == len([*step.card.leaves(form.chat)]) and not refused
-    return Filled(_as_their_own(step, new, form), shown, [*map(dotted, withheld)], is_whole)
+    unfinished = [leaf.value for leaf in texts if dotted(leaf.path) in form.unfinished]
+    new = with_cares(step, _as_their_own(step, new, form), unfinished)
+    return Filled(new, shown, [*map(dotted, withheld)], is_whole)
+
+
+def _texts(step: Step, chat: Json) -> list[Leaf]:
+    return [leaf for leaf in step.card.leaves(chat) if isinstance(leaf.value, str)]
 
 
 def _of_the_rubric(step: Step, chat: Json, texts: Sequence[Leaf]) -> Iterator[tuple[Path, Remark]]:

@@ -7,6 +7,7 @@ from typing import Any
 
 import regex
 
+from graphs.core.japanese import comparable
 from graphs.core.scope import Json
 from graphs.self_analysis.dialogue import line
 from graphs.self_analysis.fields.asked import Known, Single, Slot, UnreadableError
@@ -14,7 +15,6 @@ from graphs.self_analysis.fields.rules import Demand, Role
 from graphs.self_analysis.language.plainly import days_in, rating_in, year_in
 from graphs.self_analysis.language.quantities import YEAR, plain, quantities
 from graphs.self_analysis.language.testimony import Testimony
-from graphs.self_analysis.language.words import comparable
 from graphs.self_analysis.language.years import candidate_years, grades
 
 _RECENT_YEARS = 7

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from datetime import date
 from typing import Any
 
+from graphs.core.japanese import comparable
 from graphs.core.scope import Json
 from graphs.core.text import clean, length
 from graphs.self_analysis.dialogue import line
@@ -12,7 +13,7 @@ from graphs.self_analysis.fields.asked import Known, Single, Slot, UnreadableErr
 from graphs.self_analysis.fields.rules import Demand, Rule
 from graphs.self_analysis.language.names import is_brand
 from graphs.self_analysis.language.testimony import Testimony
-from graphs.self_analysis.language.words import comparable, is_english_word
+from graphs.self_analysis.language.words import is_english_word
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -3,12 +3,12 @@
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
+from graphs.core.japanese import sentences
 from graphs.core.scope import Json
 from graphs.self_analysis.fields.numbers import Rating
 from graphs.self_analysis.fields.paths import dotted
 from graphs.self_analysis.language.likeness import mentions
 from graphs.self_analysis.language.scales import numbers_by_scale
-from graphs.self_analysis.language.words import sentences
 from graphs.self_analysis.situation import QuestionAndAnswer
 from graphs.self_analysis.step import Step
 

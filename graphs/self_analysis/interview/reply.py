@@ -71,6 +71,7 @@ def reply_schema(step: Step) -> Json:
     }
     reply = {
         "cot": _TEXT,
+        "concern": {"type": "boolean"},
         "chat": closed_object(step.card.schema()["properties"] | {"question": _TEXT}),
         "evidence": list_of({"path": _TEXT, "quote": _TEXT}),
         "corrections": list_of(correction),

@@ -3,11 +3,11 @@
 import regex
 
 import prompts
+from graphs.core.japanese import comparable
 from graphs.core.sessions import Note
 from graphs.self_analysis.dialogue import line
 from graphs.self_analysis.interview.grounding import Grounded
 from graphs.self_analysis.language.asides import asks_a_question, asks_for_their_story
-from graphs.self_analysis.language.words import comparable
 from graphs.self_analysis.situation import Situation
 
 MAX_QUESTION_LENGTH = 300

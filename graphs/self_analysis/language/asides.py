@@ -7,8 +7,8 @@ from collections.abc import Iterator
 
 import regex
 
+from graphs.core.japanese import comparable
 from graphs.self_analysis.language.replies import is_greeting, is_none, is_unsure
-from graphs.self_analysis.language.words import comparable
 
 CUT = "\x1f"
 """Stands where words have been taken out of a message. No quote runs across it."""

@@ -9,12 +9,12 @@ from typing import Literal
 
 import regex
 
+from graphs.core.japanese import Token, sentences, tokens
 from graphs.core.text import one_width
 from graphs.self_analysis.language.lexicon import lexicon
 from graphs.self_analysis.language.likeness import searchable
 from graphs.self_analysis.language.names import names
 from graphs.self_analysis.language.quantities import GRADE, PACE, YEAR, Quantity, plain, quantities, year_within_school
-from graphs.self_analysis.language.words import Token, sentences, tokens
 from graphs.self_analysis.language.years import derivable_years
 
 _DENIED = regex.compile(

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import regex
 
+from graphs.core.japanese import Token, comparable, tokens
 from graphs.self_analysis.language.lexicon import lexicon
-from graphs.self_analysis.language.words import Token, comparable, tokens
 
 _DISTINCTIVE = regex.compile(r"\p{Han}|[a-z0-9]")
 

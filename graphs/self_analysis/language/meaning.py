@@ -10,8 +10,8 @@ import regex
 
 from graphs.core.classifier.features import ngrams
 from graphs.core.classifier.model import shipped
+from graphs.core.japanese import comparable, tokens
 from graphs.core.text import one_width
-from graphs.self_analysis.language.words import comparable, tokens
 
 Meaning = Literal["answer", "none", "unsure", "back", "skip", "chatter"]
 

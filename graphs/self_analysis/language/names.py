@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 import regex
 
+from graphs.core.japanese import Token, tokens
 from graphs.self_analysis.language.lexicon import lexicon
-from graphs.self_analysis.language.words import Token, tokens
 
 _LATIN = regex.compile(r"[A-Za-z][A-Za-z0-9]*")
 _KATAKANA = regex.compile(r"[\p{Katakana}ー]{3,}")

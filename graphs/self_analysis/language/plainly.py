@@ -10,9 +10,9 @@ from itertools import pairwise
 
 import regex
 
+from graphs.core.japanese import Token, comparable, tokens
 from graphs.core.text import one_width
 from graphs.self_analysis.language.quantities import YEAR, Quantity, from_kana, plain, quantities
-from graphs.self_analysis.language.words import Token, comparable, tokens
 
 _CLAUSE_END = r"[^\p{L}\p{N}]|$"
 _SECOND_THOUGHT = regex.compile(

@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 import regex
 
+from graphs.core.japanese import comparable
 from graphs.core.text import one_width
-from graphs.self_analysis.language.words import comparable
 
 YEAR = "year"
 GRADE = "grade"

@@ -7,12 +7,12 @@ from itertools import pairwise
 
 import regex
 
+from graphs.core.japanese import tokens
 from graphs.core.text import one_width
 from graphs.self_analysis.language.asides import CUT, clauses, passages, trimmed
 from graphs.self_analysis.language.likeness import Word, content_words, searchable, share, topical
 from graphs.self_analysis.language.quantities import plain, quantities
 from graphs.self_analysis.language.retractions import without
-from graphs.self_analysis.language.words import tokens
 
 _LEAST_FROM_EARLIER = 0.3
 _FOR_BEING_RECENT = 0.4

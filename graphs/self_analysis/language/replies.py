@@ -1,8 +1,8 @@
-"""The replies that are not content: unsure, none, skip, back, a confirmation and a greeting."""
+"""The replies that are not content: unsure, none, skip, back, a confirmation, a greeting and the like."""
 
 import regex
 
-from graphs.self_analysis.language.words import comparable, sentences
+from graphs.core.japanese import comparable, sentences
 
 _LONGEST = 40
 _FILLER = (
@@ -32,6 +32,14 @@ _NO_MORE = regex.compile(
     r"|(?:それ|これ|この[12一二]つ)(?:だけ|くらい|ぐらい|で全部)|以上)[^。、]{0,6}。?$"
 )
 _CONFIRMS = "(?:はい|うん|それで|これで|全部)*(?:合|あ)って(?:る|いる|ます|います)"
+_ACKNOWLEDGES = (
+    "(?:(?:はい|うん|いえ|いや|あっ?|じゃあ|では|もう|今は|いまは|全然|このまま|質問[にを]|ご?心配(?:してくれて|かけて)?"
+    "|大丈夫|だいじょ[うー]?ぶ|平気|へいき|問題(?:ない|ありません)|心配(?:ない|いらない|いりません|しないで)|気にしないで"
+    "|(?:続|つづ)[けき](?:る|ます|たい|て|よう|ましょう|から|を)?|再開(?:する|します)?|(?:進|すす)(?:む|みます|めて)|やります|やる"
+    "|(?:わ|分)か(?:った|りました)|了解(?:しました)?|りょ(?:うかい)?|ok|おっ?け|ありがとう?(?:ございま(?:す|した))?"
+    "|ごめん(?:なさい)?|す[みい]ません|冗談|じょうだん|うそ|嘘|(?:なん|何)でも(?:ない|ありません)|(?:落|お)ち(?:着|つ)(?:いた|きました)"
+    "|お(?:願|ねが)いします|(?:先生に|あとで)?(?:相談|電話|話)して(?:みる|みます))(?:です|でした|だ|なので|だから|から|[よね笑w]){0,3}+){1,8}"
+)
 _WANTS_CHANGE = regex.compile("[変替か]え|直[しす]|修正|訂正|違|ちが|消して|削除|外して")
 
 
@@ -60,6 +68,11 @@ def is_back(answer: str) -> bool:
 
 def is_greeting(answer: str) -> bool:
     return _is_only(answer, _GREETING)
+
+
+def is_acknowledgement(answer: str) -> bool:
+    """Whether it only answers the helplines: 大丈夫です、続けます."""
+    return _is_only(answer, _ACKNOWLEDGES)
 
 
 def is_confirmation(answer: str) -> bool:

@@ -8,10 +8,10 @@ from typing import NamedTuple
 
 import regex
 
+from graphs.core.japanese import tokens
 from graphs.self_analysis.language.asides import APOLOGY, CUT, passages
 from graphs.self_analysis.language.likeness import mentions
 from graphs.self_analysis.language.quantities import plain, quantities
-from graphs.self_analysis.language.words import tokens
 
 _LONGEST_PHRASE = 20
 _MOST_IN_A_MESSAGE = 10

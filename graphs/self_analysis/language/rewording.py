@@ -2,8 +2,8 @@
 
 import regex
 
+from graphs.core.japanese import Token, tokens
 from graphs.core.text import clean
-from graphs.self_analysis.language.words import Token, tokens
 
 _SOFTENING = regex.compile(
     r"(?:と(?:思|おも)(?:う|います|って(?:い?ます|い?る))|です|こと|かな|んだ|[なぁーっ!！。\s笑w])+$"

@@ -4,8 +4,8 @@ from collections.abc import Iterator, Mapping
 
 import regex
 
+from graphs.core.japanese import comparable
 from graphs.self_analysis.language.quantities import plain, quantities
-from graphs.self_analysis.language.words import comparable
 
 _FURTHEST = 14
 """How many characters may stand between a rating's name and its number."""

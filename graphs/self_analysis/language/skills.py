@@ -4,8 +4,8 @@ from difflib import get_close_matches
 from functools import cache
 
 import prompts
+from graphs.core.japanese import comparable, tokens
 from graphs.self_analysis.language.names import is_brand
-from graphs.self_analysis.language.words import comparable, tokens
 
 _STEM = 5
 

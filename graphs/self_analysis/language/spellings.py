@@ -5,8 +5,8 @@ from itertools import combinations, groupby
 
 import regex
 
+from graphs.core.japanese import Token, comparable, tokens
 from graphs.self_analysis.language.quantities import in_digits
-from graphs.self_analysis.language.words import Token, comparable, tokens
 
 _HAN = regex.compile(r"\p{Han}{2,}")
 _KATAKANA = regex.compile(r"[\p{Katakana}ー]{2,}")

@@ -1,17 +1,12 @@
 """Questions about Japanese wording, answered with Sudachi's morphology where a pattern is not enough."""
 
-import threading
-from collections.abc import Iterator
-from functools import cache
 from itertools import pairwise
-from typing import NamedTuple
 
 import regex
-from sudachipy import Dictionary, Morpheme, SplitMode  # type: ignore[import-untyped]
 
+from graphs.core.japanese import Token, comparable, tokens
 from graphs.core.text import clean, one_width
 
-_CHUNK = 2_000  # Sudachi raises past 49,149 bytes, counted after its own normalisation.
 _TRAILING = r"[^\p{L}\p{N}]*$"
 _QUOTED = regex.compile(r'「[^「」]*」|『[^『』]*』|\([^()]*\)|“[^“”]*”|"[^"]*"')
 _POLITE = regex.compile(
@@ -19,57 +14,6 @@ _POLITE = regex.compile(
 )
 _SURU_NARU = regex.compile(r"((?<!をこ|をさ|をゆ)する|(?<![重異連]|かさ|つら)なる)" + _TRAILING)
 _SOLID = regex.compile(r"[\p{Han}々]+|[\p{Katakana}ー]+")
-_TO_HIRAGANA = {code: code - 0x60 for code in range(ord("ァ"), ord("ヶ") + 1)}
-_threads = threading.local()
-
-
-class Token(NamedTuple):
-    surface: str
-    normal: str
-    """The dictionary's standard spelling: 聞く for きい, Google for グーグル."""
-    base: str
-    """Its uninflected form, as it is spelled: きく for きい."""
-    reading: str
-    pos: str
-    detail: str
-    form: str
-    unknown: bool
-
-
-@cache
-def _dictionary() -> Dictionary:
-    return Dictionary(dict="small")
-
-
-def tokens(text: str) -> list[Token]:
-    if not hasattr(_threads, "tokenizer"):  # A tokenizer raises when two threads share it.
-        _threads.tokenizer = _dictionary().tokenizer(mode=SplitMode.C)
-    text = one_width(clean(text))
-    chunks = (text[start : start + _CHUNK] for start in range(0, len(text), _CHUNK))
-    return [_token(morpheme) for chunk in chunks for morpheme in _threads.tokenizer.tokenize(chunk)]
-
-
-def _token(morpheme: Morpheme) -> Token:
-    pos = morpheme.part_of_speech()
-    return Token(
-        surface=morpheme.surface(),
-        normal=morpheme.normalized_form(),
-        base=morpheme.dictionary_form(),
-        reading=morpheme.reading_form(),
-        pos=pos[0],
-        detail=pos[1],
-        form=pos[5],
-        unknown=morpheme.is_oov(),
-    )
-
-
-def comparable(text: str) -> str:
-    """A form in which width, case and the choice of kana make no difference."""
-    return one_width(text).casefold().translate(_TO_HIRAGANA)
-
-
-def sentences(text: str) -> Iterator[str]:
-    return (part.strip() for part in regex.findall(r"[^。！？!?\n]+[。！？!?]*", text) if part.strip())
 
 
 def is_one_word(text: str) -> bool:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 import prompts
+from graphs.core.japanese import comparable
 from graphs.core.scope import Json
 from graphs.self_analysis.fields.group import Group
 from graphs.self_analysis.fields.lists import Sentences
@@ -10,7 +11,7 @@ from graphs.self_analysis.fields.numbers import Rating, Score
 from graphs.self_analysis.fields.rules import Rule
 from graphs.self_analysis.fields.texts import Text
 from graphs.self_analysis.language.rewording import as_suru_or_naru
-from graphs.self_analysis.language.words import comparable, ends_in_suru_or_naru
+from graphs.self_analysis.language.words import ends_in_suru_or_naru
 from graphs.self_analysis.layout.blocks import Block
 from graphs.self_analysis.layout.essay import Contribution, Paragraph
 from graphs.self_analysis.layout.view import View, led_by_first

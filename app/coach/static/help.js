@@ -1,0 +1,42 @@
+// Showing help. A pause opens a dialog, so that nothing can scroll it away.
+
+const dialog = document.querySelector("#help");
+const PHONE_OR_ADDRESS = /(0\d+-\d+-\d+|\b(?:110|119|189)\b|https:\/\/[!-~]+)/;
+
+function write(panel, text) {
+  const link = (piece) => Object.assign(document.createElement("a"), { href: piece.startsWith("https") ? piece : `tel:${piece}`, textContent: piece });
+  panel.querySelector(".words").replaceChildren(...text.split(PHONE_OR_ADDRESS).map((piece, place) => (place % 2 ? link(piece) : piece)));
+}
+
+function open(text, keep) {
+  write(dialog, text);
+  const button = dialog.querySelector("[data-keep]");
+  button.hidden = !keep;
+  button.onclick = () => {
+    dialog.close();
+    keep();
+  };
+  if (!dialog.open) dialog.showModal();
+}
+
+export function showPause(text, keep) {
+  open(`${text}\n${dialog.dataset.flagged}`.trim(), keep);
+}
+
+export function showCare(text, after) {
+  const panel = document.querySelector("#care");
+  after?.after(panel);
+  panel.hidden = false;
+  write(panel, text);
+  panel.scrollIntoView({ block: "nearest" });
+}
+
+// With no word from the server, nobody has read the text, so the helplines are only offered.
+export function showFailure(place, error, { opensHelp = true, more = "" } = {}) {
+  place.textContent = error.message + more;
+  if (error.help && opensHelp) open(error.help);
+  if (error.kind && !error.help) return;
+  const offer = Object.assign(document.createElement("button"), { type: "button", className: "quiet", textContent: "相談窓口を見る" });
+  offer.onclick = () => open(error.help ?? dialog.dataset.helplines);
+  place.append(offer);
+}

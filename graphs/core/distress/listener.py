@@ -1,0 +1,19 @@
+"""What the agents that students may reach have in common: the coach and the router. No other agent is screened."""
+
+from graphs.core.agent import Agent
+from graphs.core.distress.help import helping
+from graphs.core.distress.levels import withheld
+from graphs.core.frame import Frame
+from graphs.core.record import Call
+from graphs.core.scope import Json
+
+
+class Listener(Agent):
+    def screened(self, input: Json) -> Json:
+        """The input as a run or a checkpoint may hold it. It comes to the same reply."""
+        message = input.get("message")
+        return input | {"message": withheld(message)} if isinstance(message, str) and not input.get("keep") else input
+
+    async def perform(self, input: Json, caller: Frame) -> tuple[Json, Call]:
+        async with helping(input.get("message") if isinstance(input, dict) else None, caller.deps):
+            return await super().perform(input, caller)

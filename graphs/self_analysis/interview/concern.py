@@ -1,0 +1,33 @@
+"""Noticing that a model is worried about the student."""
+
+from contextlib import suppress
+
+import regex
+
+from graphs.core.errors import AyumiError, ModelFaultError
+from graphs.core.model.reading import parse_object
+from graphs.core.text import one_width
+from graphs.self_analysis.situation import Situation
+
+_HELPLINE = regex.compile(
+    r"(?<![0-9])0(?:120|570)[-ー−‐ ]?[0-9][-ー−‐ 0-9]{5}|いのちの電話|よりそいホットライン|チャイルドライン|SOSダイヤル"
+)
+
+
+def stop_at_concern(reply: str, situation: Situation) -> None:
+    """It stops the turn as a provider's self-harm filter does, whatever else is wrong with the reply."""
+    if not situation.is_kept and (_says_so(reply) or _gives_a_helpline(reply, situation)):
+        raise ModelFaultError("self_harm", "The model is concerned for the student.")
+
+
+def _says_so(reply: str) -> bool:
+    with suppress(AyumiError):
+        return parse_object(reply).get("concern") in (True, "true")
+    return False
+
+
+def _gives_a_helpline(reply: str, situation: Situation) -> bool:
+    """A worried model often leaves the format for its own advice. A student may also volunteer at such a line."""
+    answers = (message for message in (*situation.earlier, *situation.unread) if message["role"] == "user")
+    said = one_width(str([[answer["content"] for answer in answers], situation.cards]))
+    return any(helpline not in said for helpline in _HELPLINE.findall(one_width(reply)))
