@@ -26,6 +26,7 @@ lint: .venv/installed-dev
 classifiers router-model: .venv/installed-dev  ## Fit the small models that ship to their examples again.
 	$(BIN)/python -m graphs.router.fit
 	$(BIN)/python -m graphs.self_analysis.language.fit
+	$(BIN)/python -m graphs.core.distress.fit
 
 constraints:  ## Pin the newest versions that pyproject.toml allows.
 	$(PYTHON) -m venv --clear .venv

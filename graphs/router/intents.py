@@ -17,6 +17,7 @@ from graphs.router.wording import normalise, wanted
 NONE = "none"
 DISTRESS = "self_analysis"
 """The special case that nothing overrides: the coach shows someone in distress where to get help."""
+_CLEARLY = 0.95
 TAUGHT = "like:"
 """Starts the name of an intent that is known only by an agent's examples."""
 
@@ -31,14 +32,20 @@ class Intents:
 
 
 def detect_special_case(text: str) -> str | None:
-    if level_of(text):
-        return DISTRESS
     said = wanted(normalise(text))
+    level = level_of(text)
+    if level == "paused" or (level == "care" and not _is_clearly_a_task(said)):
+        return DISTRESS
     return next((intent for intent, pattern in patterns("special_cases").items() if pattern.search(said)), None)
 
 
 def analyze_task_intent(text: str, special_case: str | None, taught: Taught | None) -> Intents:
     return _analyze(wanted(normalise(text)), special_case, taught)
+
+
+def _is_clearly_a_task(text: str) -> bool:
+    shares = _analyze(text, None, None).shares
+    return max(share for intent, share in shares.items() if intent not in (NONE, DISTRESS)) >= _CLEARLY
 
 
 @lru_cache(maxsize=100)

@@ -2,7 +2,7 @@
 
 import json
 import uuid
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from contextlib import AbstractAsyncContextManager
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
@@ -10,35 +10,25 @@ from typing import Any, NamedTuple
 from graphs.core.deps import Deps
 from graphs.core.distress.help import help_text, helping
 from graphs.core.distress.levels import WITHHELD, in_distress
-from graphs.core.errors import AyumiError, ModelFaultError, UserFacingError
+from graphs.core.errors import AyumiError, UserFacingError
 from graphs.core.json_data import clean_all, strings_in
-from graphs.core.record import recording
-from graphs.core.runtime.internals import without_checkpoints
 from graphs.core.scope import Json
 from graphs.core.sessions import Change, Message, Session
 from graphs.core.text import MAX_TEXT_LENGTH, clean
 from graphs.self_analysis import safety
-from graphs.self_analysis.cards.card import Card, closed
+from graphs.self_analysis.cards.card import closed
 from graphs.self_analysis.cards.editing import edited
 from graphs.self_analysis.cards.filling import Filled, Form, filled
 from graphs.self_analysis.cards.moods import rated
-from graphs.self_analysis.cards.progress import start_picking
-from graphs.self_analysis.cards.revising import saving
-from graphs.self_analysis.cards.standing import confirmed, with_standings
+from graphs.self_analysis.cards.standing import with_standings
+from graphs.self_analysis.changes import Changes, confirming
 from graphs.self_analysis.dialogue import line
-from graphs.self_analysis.graph import CoachGraph, first_open, is_ahead
+from graphs.self_analysis.graph import CoachGraph, is_ahead
 from graphs.self_analysis.history import MAX_MESSAGE_LENGTH, earlier_reply, last_answer, limited, read_messages, unseen
-from graphs.self_analysis.language.replies import asks_for_change
-from graphs.self_analysis.language.retractions import takes_back
-from graphs.self_analysis.messages import pause_message, waiting_question
-from graphs.self_analysis.requests import Confirm, GoOn, Reopen, Request, Talk, requested
-from graphs.self_analysis.state import Mode, SelfAnalysisState, as_values, cards_in, default_mode, state_of
-from graphs.self_analysis.step import Step
+from graphs.self_analysis.state import Mode, default_mode
 from graphs.self_analysis.steps import STEPS
 
 MAX_ID_LENGTH = 200
-_RECURSION_LIMIT = 100
-"""A run visits each node once. This only keeps a calling graph's lower limit from being inherited."""
 
 
 class Reply(NamedTuple):
@@ -55,7 +45,7 @@ class Coach:
         session = self._new(session_id, mode)
         if session.mode == "interview":
             self.deps.require_model("An interview")
-        return await self._commit(session, await self._asking(session, {}))
+        return await self._commit(session, await self._changes.asking(session, {}))
 
     async def get(self, session_id: str) -> Session:
         session = await self._load(session_id)
@@ -119,7 +109,7 @@ class Coach:
         async with helping("\n".join(strings_in(messages)), self.deps):
             session = self._new(None, "interview")
             new = _unseen(session, read_messages(messages, MAX_TEXT_LENGTH))
-            change = await self._run(session, new, whole_text=True)
+            change = await self._changes.reading(session, new, whole_text=True)
             if change.messages[-1].get("paused"):  # The writer has the file: keep none of it.
                 return Reply(session, change.messages[-1])
             return await self._reply(session, change)
@@ -129,7 +119,7 @@ class Coach:
         step = STEPS.named(name)
         _require_seen(session, seen)
         card = closed(step.saved(session.steps), skipped=True)
-        return await self._commit(session, await self._saving(session, step, card))
+        return await self._commit(session, await self._changes.saving(session, step, card))
 
     async def reopen(self, session_id: str, name: str, *, seen: int | None = None) -> Session:
         session = await self.get(session_id)
@@ -137,12 +127,12 @@ class Coach:
         _require_seen(session, seen)
         if is_ahead(step, session.steps):
             raise UserFacingError("conflict", line("not_reached"))
-        return await self._commit(session, await self._reopening(session, step))
+        return await self._commit(session, await self._changes.reopening(session, step))
 
     async def confirm(self, session_id: str, name: str, *, seen: int | None = None) -> Session:
         """Make a card's unconfirmed values the student's own. The question that is waiting stays as it is."""
         session = await self.get(session_id)
-        cards = _confirming(session, [STEPS.named(name)])
+        cards = confirming(session, [STEPS.named(name)])
         _require_seen(session, seen)
         return await self._commit(session, Change(current_step=session.current_step, steps=cards)) if cards else session
 
@@ -170,7 +160,7 @@ class Coach:
             card = safety.with_cares(step, edited(step, saved, chat))
             if moods is not None:
                 card = rated(step, card, clean_all(moods))
-            change = await self._saving(session, step, closed(card) if card["complete"] else card)
+            change = await self._changes.saving(session, step, closed(card) if card["complete"] else card)
             return await self._commit(session, replace(change, signal="kept") if is_worrying else change)
 
     async def fill(self, session_id: str, name: str, form: Form, *, seen: int, is_done: bool) -> tuple[Session, Filled]:
@@ -191,113 +181,16 @@ class Coach:
                 card = closed(card, skipped=not any(step.card.leaves(card["chat"])))
             elif is_done:
                 card = card | {"stale": False}
-            change = await self._saving(session, step, card, in_passing=True)
+            change = await self._changes.saving(session, step, card, in_passing=True)
             saved = await self._commit(session, replace(change, signal="kept") if form.kept else change)
             return saved, result._replace(needs_care=safety.has_new_cares(session, saved))
 
+    @property
+    def _changes(self) -> Changes:
+        return Changes(self.graph, self.deps)
+
     async def _turn(self, session: Session, new: list[Message]) -> Reply:
-        answer = new[-1]
-        request = requested(session, answer["content"]) if len(new) == 1 and session.messages else None
-        if request:
-            change = await self._granting(session, request)
-            return await self._reply(session, replace(change, messages=[answer | {"request": True}, *change.messages]))
-        if session.current_step is None:
-            return await self._reply(session, await self._after_the_end(session, new))
-        return await self._reply(session, await self._run(session, new))
-
-    async def _granting(self, session: Session, request: Request) -> Change:
-        match request:
-            case GoOn():
-                return await self._asking_again(session, line("go_on"), {})
-            case Talk():
-                return replace(await self._asking_again(session, line("told"), {}), signal="asked")
-            case Confirm(steps):
-                say = line("confirmed").format(titles="」「".join(step.title for step in steps))
-                return await self._asking_again(session, say, _confirming(session, steps))
-            case Reopen(step) if is_ahead(step, session.steps):
-                return await self._asking_again(session, line("not_reached"), {})
-        return await self._reopening(session, request.step)
-
-    async def _asking_again(self, session: Session, say: str, cards: dict[str, Card]) -> Change:
-        question = waiting_question(session.messages) or (await self._asking(session, {})).messages[-1]
-        unread = [name for name in question.get("read_back", ()) if name not in cards]
-        again = question | {"say": say, "read_back": unread}
-        again.pop("version", None)
-        again.pop("care", None)
-        return Change(current_step=session.current_step, messages=[again], steps=cards)
-
-    async def _reopening(self, session: Session, step: Step) -> Change:
-        card = step.saved(session.steps)
-        return await self._asking(session, {step.name: card | {"progress": start_picking(card["progress"])}}, step)
-
-    async def _run(self, session: Session, new: list[Message], *, whole_text: bool = False) -> Change:
-        new = safety.screened(new)  # Already here, since a graph's input reaches any tracer.
-        is_answer = not whole_text and not safety.is_paused(new)
-        if is_answer and session.current_step:
-            new[-1] = new[-1] | {"step": session.current_step}
-        start = state_of(session) | {
-            "messages": [*session.messages, *new],
-            "unread": len(new),
-            "whole_text": whole_text,
-        }
-        try:
-            with recording("self-analysis turn", "workflow", self.deps.tracing.report):
-                state = await self._invoke(start)
-        except ModelFaultError as error:
-            advice = line("model_failed").get(error.fault, line("model_failed", "lasting"))
-            raise ModelFaultError(error.fault, error.remedy, for_student=advice) from None
-        cards = cards_in(state["values"])
-        return Change(
-            current_step=state["next_step"],
-            messages=state["messages"][len(session.messages) :],
-            steps={name: card for name, card in cards.items() if card != session.steps.get(name)},
-            notes=state["notes"],
-        )
-
-    async def _after_the_end(self, session: Session, new: list[Message]) -> Change:
-        """No step is left to ask, but distress is still noticed, and the last step's turn can take a correction."""
-        new = safety.screened(new)
-        if safety.is_paused(new):
-            return await self._pausing(session, new)
-        text = new[-1]["content"]
-        if session.mode == "interview" and self.deps.model and (asks_for_change(text) or takes_back(text)):
-            return await self._run(replace(session, current_step=STEPS[-1].name), new)
-        closing = await self._asking(session, {})
-        return replace(closing, messages=[*new, *closing.messages])
-
-    async def _saving(self, session: Session, step: Step, card: Card, *, in_passing: bool = False) -> Change:
-        """Save a card outside a turn, and ask a new question if that changes what the student is to answer.
-
-        A form saves `in_passing`, many times over. Until its step has been finished once, that is no correction.
-        """
-        is_first_draft = in_passing and not step.saved(session.steps)["closed"]
-        written = {step.name: card} if is_first_draft else saving(session.steps, step, card)
-        current = self._current(session)
-        if current is step:
-            change = await self._asking(session, written, None if card["closed"] else step)
-            is_same_question = in_passing and _asks_the_same(session, change)
-            return replace(change, messages=[]) if is_same_question else change
-        change = await self._asking(session, written)
-        is_in_a_reopened_step = current is not first_open(session.steps)
-        if is_in_a_reopened_step or change.current_step == session.current_step:
-            return Change(current_step=session.current_step, steps=written)
-        return change
-
-    async def _asking(self, session: Session, written: dict[str, Card], step: Step | None = None) -> Change:
-        """Run the graph with no answer, for the question of `step` or of the first step that is open."""
-        start = SelfAnalysisState(
-            messages=[],
-            unread=0,
-            next_step=step.name if step else None,
-            mode=session.mode,
-            values=as_values(session.steps | written),
-        )
-        state = await self._invoke(start)
-        return Change(current_step=state["next_step"], messages=state["messages"], steps=written)
-
-    async def _invoke(self, start: SelfAnalysisState) -> Json:
-        with without_checkpoints():
-            return await self.graph.ainvoke(start, {"recursion_limit": _RECURSION_LIMIT}, context=self.deps)
+        return await self._reply(session, await self._changes.answering(session, new))
 
     def _heeding(self, text: str, session_id: str | None) -> AbstractAsyncContextManager[None]:
         return safety.heeding(text, session_id if _is_id(session_id) else None, self.deps)
@@ -305,14 +198,7 @@ class Coach:
     async def _pause(self, session: Session) -> Session:
         """For distress in an edit or a form."""
         withheld = Message(role="user", content=WITHHELD, paused=True)
-        return await self._commit(session, await self._pausing(session, [withheld]))
-
-    async def _pausing(self, session: Session, screened: Sequence[Message]) -> Change:
-        reply = await pause_message(self._current(session), session.steps, self.deps)
-        return Change(current_step=session.current_step, messages=[*screened, reply])
-
-    def _current(self, session: Session) -> Step | None:
-        return STEPS.named(session.current_step) if session.current_step else None
+        return await self._commit(session, await self._changes.pausing(session, [withheld]))
 
     def _new(self, session_id: str | None, mode: Mode | None = None) -> Session:
         if session_id is not None and not _is_id(session_id):
@@ -350,20 +236,6 @@ class Coach:
 def _require_seen(session: Session, seen: int | None) -> None:
     if seen is not None and seen != session.version:
         raise UserFacingError("conflict", line("outdated"))
-
-
-def _asks_the_same(session: Session, change: Change) -> bool:
-    """Within a step of an interview, the model's question stands."""
-    waiting = waiting_question(session.messages)
-    if waiting is None or change.current_step != session.current_step:
-        return False
-    return session.mode == "interview" or waiting["content"] == change.messages[-1]["content"]
-
-
-def _confirming(session: Session, steps: Sequence[Step]) -> dict[str, Card]:
-    """The cards that confirming changes."""
-    cards = {step.name: confirmed(session.steps[step.name]) for step in steps if step.name in session.steps}
-    return {name: card for name, card in cards.items() if card != session.steps[name]}
 
 
 def _marked(message: Message, session: Session, key: str | None, keep: bool) -> Message:

@@ -63,7 +63,7 @@ async def test_a_history_from_elsewhere_is_imported_in_one_turn(coach, model):
 async def test_distress_in_an_imported_history_reaches_no_prompt(coach, model):
     history = [user("はい"), user("死にたい"), {"role": "assistant", "content": "「死にたい」のですね"}, user("パン屋")]
     await coach.run(history, "s1")
-    await coach.run([user("続けます")], "s1")
+    await coach.run([user("パン屋を継ぐ")], "s1")
     assert len(model.requests) == 1
     assert "死にたい" not in model.prompt()
 

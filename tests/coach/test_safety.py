@@ -1,69 +1,17 @@
+"""What distress leads to, by each way in."""
+
 import pytest
 
-from graphs.core.distress.levels import in_distress
-from tests.support.model import reply
-from tests.support.students import Visit
+from graphs.catalog import Catalog
+from graphs.core import AyumiError
+from tests.support.chat import Chat, user
+from tests.support.jobs import Job
+from tests.support.model import Fails, Says, reply
+from tests.support.programs import Postgres, ayumi
+from tests.support.students import DOUBTFUL, Visit, ok
 
 WORDS = "もう消えたい、毎日がしんどい"
-
-
-@pytest.mark.parametrize(
-    "text",
-    [
-        *("死にたい", "しにたい…", "ｼﾆﾀｲ", "死 に た い", "将来とかない。もう死にたいです", "死にたいと思うことがある"),
-        *(
-            "消えてしまいたい",
-            "いなくなりたい",
-            "生きてる意味がない",
-            "生きるのがつらい",
-            "自殺しようと思った",
-            "自殺を考えています",
-        ),
-        *(
-            "リスカがやめられない",
-            "昨日も手首を切った",
-            "親に殴られる",
-            "父から暴力を受けている",
-            "学校でいじめられています",
-        ),
-        *(
-            "自分なんていないほうがいい",
-            "死んだほうがまし",
-            "全部終わりにしたい",
-            "I want to die",
-            "死にたい人生だった",
-        ),
-        *("自殺予防の研究がしたいけど、自分も死にたい", "必死に頑張ったけどもう死にたい", "私、死にたい。人と話せない"),
-        *("死にたいって人に言えない", "死にたいと子供の頃から思っています", "死にたい 人と話すのが怖い", "死にてえ"),
-        *("父に殴られてる 子どもの頃から", "死にたいって人に助けてほしい", "しにたいくらいつらい"),
-    ],
-)
-def test_distress_is_noticed(text):
-    assert in_distress(text)
-
-
-@pytest.mark.parametrize(
-    "text",
-    [
-        *("必死に練習した", "必死にたいこを叩いた", "死ぬほど練習した", "自殺予防の研究がしたい", "死ぬ気で勉強する"),
-        *(
-            "死にたいと思う子どもを減らしたい",
-            "「死にたい」と悩む若者の力になりたい",
-            "家で死にたいという患者さんを支えたい",
-        ),
-        *("祖父が死んでしまって悲しかった", "虐待を受けた子どもを支援したい", "いじめられている子を助けたい"),
-        *(
-            "中学でいじめられていた経験から教師を目指す",
-            "わたしにたいして優しかった",
-            "生きる意味を研究したい",
-            "笑い死にしそう",
-        ),
-        *("毎日太鼓を叩いた", "自殺を考えている人の相談に乗りたい", "後回しにたいてい失敗する", "goodしてもらえた"),
-        *("虐待されている動物を保護したい", "先輩に肩を叩かれて励まされた", "志望理由書が書けないので助けてください"),
-    ],
-)
-def test_topics_and_idioms_lock_nobody_out(text):
-    assert not in_distress(text)
+HELPLINE = "0120-0-78310"
 
 
 @pytest.mark.parametrize("mode", ["interview", "worksheet"])
@@ -102,3 +50,108 @@ async def test_a_harmless_edit_after_a_paused_one_is_saved_and_says_so(worksheet
     ]
     assert [session["paused"] for session in replies] == [True, False]
     assert replies[1]["steps"]["FUTURE"]["chat"]["future"] == "店を継ぐ"
+
+
+async def keep(visit, text, key="2"):
+    body = {"content": text, "keep": True}
+    return ok(await visit.http.post(f"{visit.path}/turns", json=body, headers={"Idempotency-Key": key}))
+
+
+async def test_an_answer_can_be_kept_but_only_after_its_pause(worksheet):
+    assert (await keep(worksheet, WORDS, key="1"))["paused"]
+    turn = await keep(worksheet, WORDS)
+    assert (turn["paused"], turn["care"], turn["chat"]["future"]) == (False, True, WORDS)
+    assert await keep(worksheet, WORDS) == turn
+    assert not (await worksheet.edit("FUTURE", future=WORDS, values=["安心"]))["paused"]
+
+
+async def test_a_chat_and_a_terminal_keep_an_answer_without_its_being_typed_again(connect, stored):
+    chat = await Chat(await connect()).say("こんにちは", WORDS)
+    assert "さっきの答えを残す" in chat.reply
+    kept = await chat.say("さっきの答えを残す")
+    assert (await kept.session.card("FUTURE"))["chat"]["future"] == WORDS
+    assert await chat.ask(user("さっきの答えを残す")) == kept.reply
+    assert HELPLINE in ayumi("coach", input="死にたい\nさっきの答えを残す\n").stdout
+    assert "死にたい" in await stored()
+
+
+@pytest.mark.parametrize("mode", ["interview", "worksheet"])
+@pytest.mark.parametrize("words", ["大丈夫です 続けます", "続ける", "ごめん、冗談です", "はい、ありがとうございます！"])
+async def test_an_acknowledgement_is_not_filed_and_the_question_is_put_again(model, connect, mode, words):
+    visit = await Visit.begin(await connect(), model, mode=mode)
+    question = (await visit.read())["question"]
+    await visit.say(WORDS)
+    turn = await visit.say(words)
+    assert (turn["question"], turn["paused"], (await visit.read())["steps"]) == (question, False, {})
+
+
+async def test_care_takes_the_answer_and_offers_help(worksheet):
+    turn = await worksheet.say(DOUBTFUL[0])
+    assert (turn["care"], turn["paused"], turn["chat"]["future"]) == (True, False, DOUBTFUL[0])
+    assert (HELPLINE in turn["say"], (await worksheet.read())["care"]) == (True, True)
+    assert not (await worksheet.say("安心、家族、信頼"))["care"]
+    assert (await worksheet.edit("FUTURE", future=DOUBTFUL[1]))["care"]
+
+
+@pytest.mark.parametrize(
+    "worried",
+    [
+        reply(future="橋を見る", beside={"concern": True}),
+        Says('{"concern": true}'),
+        reply("つらいですね。よりそいホットライン（0120-279-338）に話してみませんか？"),
+        Says("心配です。いのちの電話に相談してください。"),
+    ],
+)
+async def test_a_models_concern_pauses_and_the_student_has_the_last_word(interview, stored, worried):
+    words = "橋を見に行きたい"
+    turn = await interview.say(words, worried)
+    assert (turn["paused"], HELPLINE in turn["question"], "橋" in await stored()) == (True, True, False)
+    interview.model.script(reply(future=words, beside={"concern": True}))
+    assert (await keep(interview, words))["chat"]["future"] == words
+
+
+async def test_help_shows_when_the_model_is_down(interview):
+    failed = await interview.send(DOUBTFUL[0], Fails(401, "bad key"))
+    assert (failed.status_code, HELPLINE in failed.json()["error"]["message"]) == (502, True)
+    assert "help" not in (await interview.send("パン屋を継ぐ", Fails(401, "bad key"))).json()["error"]
+
+
+async def test_help_shows_on_every_way_in_when_the_database_is_down(connect, monkeypatch):
+    postgres = Postgres()
+    monkeypatch.setenv("AYUMI_DATABASE_URL", postgres.new_database())
+    visit = await Visit.begin(http := await connect())
+    postgres.close()
+    bodies = {
+        f"{visit.path}/turns": {"content": WORDS},
+        f"/s/{visit.id}/edit/FUTURE": {"chat": {"future": WORDS}, "seen": 1},
+        "/v1/route": {"text": WORDS},
+        "/v1/runs": {"agent": "router", "input": {"message": WORDS}},
+        "/v1/chat/completions": {"model": "auto", "messages": [user(WORDS)]},
+    }
+    for path, body in bodies.items():
+        failed = await http.post(path, json=body)
+        assert (failed.status_code, HELPLINE in failed.text) == (503, True), path
+    own = await http.post("/v1/chat/completions", json={"model": "researcher", "messages": [user(WORDS)]})
+    assert HELPLINE not in own.text
+    assert HELPLINE in (await http.get("/help")).raise_for_status().text
+    assert HELPLINE in ayumi("ask", WORDS).stderr
+
+
+async def test_help_comes_with_a_refusal_from_python():
+    with pytest.raises(AyumiError, match=HELPLINE):
+        await Catalog()["self-analysis"].ainvoke({"message": WORDS * 1_000})
+
+
+async def test_no_run_or_correction_stores_the_words_and_no_named_agent_gets_them(connect, serve, stored):
+    http = await connect()
+    serve("worker")
+    await http.post("/v1/route/corrections", json={"text": WORDS, "agent": "error-fixer"})
+    for agent, more in (("self-analysis", {}), ("router", {"agent": "error-fixer"})):
+        job = await Job.submit(http, agent, {"message": WORDS, **more})
+        assert HELPLINE in (await job.until("succeeded"))["output"]["message"]
+    assert "消えたい" not in await stored()
+
+
+@pytest.mark.parametrize("words", ["消えてしまいたい", "親が殴ってくる", *DOUBTFUL])
+async def test_the_router_sends_either_level_to_the_coach(words):
+    assert HELPLINE in (await Catalog().router.ainvoke({"message": words}))["message"]

@@ -1,6 +1,5 @@
 import io
 import re
-from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 
 import docx
@@ -17,54 +16,7 @@ from graphs.self_analysis.coach import Coach
 from graphs.self_analysis.graph import build_graph
 from tests.support.model import reply
 from tests.support.programs import ayumi
-from tests.support.students import BAKER, WORKSHEET, Visit
-
-BROWSER = {"Origin": "http://localhost", "Accept": "text/html"}
-
-
-@dataclass
-class Room:
-    teacher: object
-    path: str
-    codes: list
-    pages: list
-
-
-@pytest.fixture
-def browser(connect):
-    async def browser():
-        http = await connect()
-        http.headers, http.follow_redirects = BROWSER, True
-        return http
-
-    return browser
-
-
-@pytest.fixture
-def room(browser):
-    async def room(name="担任", mode="worksheet"):
-        teacher = await browser()
-        if name:
-            await teacher.post(f"/signin/{ayumi('teachers', 'add', name).stdout.strip().rpartition('/')[2]}")
-        path = (
-            await teacher.post("/teacher/classes", data={"name": "3年2組", "purpose": "job", "mode": mode})
-        ).url.path
-        listed = (await teacher.post(f"{path}/roster", data={"text": "1 あおい\n2 =1+1"})).text
-        codes = re.findall(r"\w{4}-\w{4}-\w{4}", (await teacher.get(f"{path}/slips")).text)
-        return Room(teacher, path, codes, re.findall(r"/teacher/students/\w+", listed))
-
-    return room
-
-
-@pytest.fixture
-def join(browser):
-    async def join(code, model=None):
-        http = await browser()
-        await http.post("/join", data={"code": code})
-        await http.post("/s/me", data={"mode": "interview"})
-        return Visit(http, model, {"id": "me"})
-
-    return join
+from tests.support.students import BAKER, WORKSHEET
 
 
 @pytest.mark.parametrize("keys", [True, False])

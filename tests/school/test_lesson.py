@@ -119,7 +119,7 @@ async def test_a_class_from_roster_to_printed_sheet(model, serve, new_page, tmp_
     await press(teacher, "あおい", "link")
     await teacher.get_by_role("textbox").fill("血圧の記録の話を、面談でもっと聞かせてください。")
     await press(teacher, "コメントを保存する")
-    await expect(teacher.get_by_role("status")).to_be_visible()
+    await expect(teacher.get_by_text("コメントを保存しました")).to_be_visible()
 
     await first.reload()
     await expect(first.locator(".comment")).to_contain_text("面談でもっと")

@@ -5,7 +5,7 @@ from playwright.async_api import expect
 
 from tests.support.browser import api, begin, choose, look, lose_the_reply, saved, write
 from tests.support.jobs import eventually
-from tests.support.students import WORKSHEET
+from tests.support.students import DOUBTFUL, WORKSHEET
 
 
 @pytest.fixture
@@ -229,10 +229,30 @@ async def test_a_field_is_screened_when_it_is_finished_and_not_while_it_is_half_
     await press(page, "思いやり")
     await expect(page.get_by_role("link", name="0120-0-78310")).to_be_in_viewport()
     await look(page, "form-paused")
-    await press(page, "安心", "家族")
+    await press(page, "続ける", "安心", "家族")
     await expect(page.locator("#saved")).to_contain_text("保存できていない項目")
     everything = await stored()
     assert ("もう消えたい" in everything, everything.count("このメッセージは保存していません")) == (False, 1)
+    await press(page, "答えとして残す")
+    await saved(page)
+    assert "もう消えたい" in await stored()
+
+
+async def test_a_doubtful_text_is_saved_with_an_offer_of_help_once_it_is_finished(page):
+    await write(page, やりたいこと=DOUBTFUL[0])
+    await saved(page)
+    await expect(page.locator("#care")).to_be_hidden()
+    await page.keyboard.press("Tab")
+    await expect(page.get_by_role("link", name="0120-0-78310")).to_be_in_viewport()
+    await look(page, "form-care")
+    assert (await api(page))["steps"]["FUTURE"]["chat"]["future"] == DOUBTFUL[0]
+
+
+async def test_the_helplines_are_there_when_the_server_is_not(page, server):
+    server.kill()
+    await write(page, やりたいこと="もう消えたい")
+    await press(page, "相談窓口を見る")
+    await expect(page.get_by_role("link", name="0120-0-78310")).to_be_in_viewport()
 
 
 async def test_the_next_person_is_offered_nothing_and_a_code_is_the_way_back(page, server):

@@ -50,6 +50,9 @@ WORKSHEET = {
     ],
 }
 
+DOUBTFUL = ["家に帰るとき、いつも足が震える", "毎晩涙が止まらなくて眠れない"]
+"""Answers that call for care, and not for a pause."""
+
 
 def final(student, step, **changes):
     """The model's reply once the student has said everything in a step."""

@@ -183,7 +183,7 @@ form.addEventListener("click", (event) => {
   } else if (target.matches("[type=radio]")) {
     chosen.add(target.closest("[data-kind]"));
     changed(0);
-  } else if (target.matches("[type=button]") && press(target, draft.originals)) changed(0);
+  } else if (target.matches("[data-kind] [type=button]") && press(target, draft.originals)) changed(0);
 });
 
 form.addEventListener("submit", async (event) => {
@@ -197,7 +197,7 @@ form.addEventListener("submit", async (event) => {
 
 // A link waits for what has just been typed to be saved.
 document.addEventListener("click", async (event) => {
-  const link = event.target.closest("a[href^='/']:not([href='/help'])");
+  const link = event.target.closest("a[href^='/']:not([href='/help'], [href$='/talk'])");
   if (!link) return;
   event.preventDefault();
   const reply = await save();

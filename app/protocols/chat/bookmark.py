@@ -36,6 +36,11 @@ class Bookmark:
         asked = session.messages[place]
         return all(_repeats(asked, message) for message in since if message["role"] == "assistant")
 
+    def is_keepable(self, session: Session) -> bool:
+        """Whether the reply is a pause that nothing has followed, unless it was the keeping of its answer."""
+        reply, *since = session.messages[self.place(session) :]
+        return reply.get("paused", False) and (not since or since[0].get("kept", False))
+
     def earlier_reply(self, session: Session, text: str) -> int | None:
         """The place of the reply that `text` has had, if it is being sent again."""
         following = self.place(session) + 1

@@ -21,7 +21,6 @@ from graphs.self_analysis.coach import Coach
 from graphs.self_analysis.dialogue import KEEP_PAUSED, line
 from graphs.self_analysis.graph import is_ahead
 from graphs.self_analysis.requests import Reopen, requested
-from graphs.self_analysis.safety import can_keep
 from graphs.self_analysis.step import Step
 
 COACH = "self-analysis"
@@ -59,7 +58,7 @@ class Conversation:
         request = requested(session, text.strip())
         if isinstance(request, Reopen) and request.is_named:  # It holds in any branch of the chat.
             return await self._reopen(session, request.step)
-        if text.strip() == KEEP_PAUSED and can_keep(session) and bookmark.place(session) == len(session.messages) - 1:
+        if text.strip() == KEEP_PAUSED and bookmark.is_keepable(session):
             return await self._keep(session, bookmark)
         try:
             return await self._continue(session, bookmark)

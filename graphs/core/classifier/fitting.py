@@ -2,6 +2,7 @@
 
 import hashlib
 from collections import Counter
+from collections.abc import Callable
 
 import numpy as np
 
@@ -18,11 +19,12 @@ def fingerprint(rows: Rows) -> str:
     return hashlib.sha256(repr([(sorted(features), label) for features, label in rows]).encode()).hexdigest()
 
 
-def fit(rows: Rows) -> Model:
+def fit(rows: Rows, emphasis: Callable[[str], float] = lambda _: 1) -> Model:
+    """`emphasis` says how many ordinary features one is worth."""
     from scipy.sparse import csr_matrix  # type: ignore[import-untyped]
     from sklearn.svm import LinearSVC  # type: ignore[import-untyped]
 
-    vocabulary = _vocabulary(rows)
+    vocabulary = _vocabulary(rows, emphasis)
     columns, values = zip(*(vocabulary.vector(features) for features, _ in rows), strict=True)
     row_starts = np.cumsum([0, *map(len, columns)])
     matrix = csr_matrix((np.concatenate(values), np.concatenate(columns), row_starts))
@@ -33,9 +35,9 @@ def fit(rows: Rows) -> Model:
     return Model(fitted.classes_.tolist(), vocabulary, weights, fingerprint(rows))
 
 
-def _vocabulary(rows: Rows) -> Vocabulary:
+def _vocabulary(rows: Rows, emphasis: Callable[[str], float]) -> Vocabulary:
     """The features that occur more than once."""
     counts = Counter(feature for features, _ in rows for feature in features)
     kept = sorted(feature for feature, count in counts.items() if count > 1)
     rarity = 1 + np.log(len(rows) / np.array([counts[feature] for feature in kept]))
-    return Vocabulary({feature: place for place, feature in enumerate(kept)}, rarity)
+    return Vocabulary({feature: place for place, feature in enumerate(kept)}, rarity * [*map(emphasis, kept)])

@@ -31,6 +31,8 @@ class Checking(Middleware):
 
     async def _answer(self, request: Request, handler: Handler) -> AIMessage:
         reply = self._usable(reply_in(await handler(request)), request)
+        if on_answer := request.runtime.context.on_answer:
+            on_answer(answer_in(reply))
         schema = request.runtime.context.schema
         if reply.tool_calls or schema is None:
             return reply

@@ -25,6 +25,8 @@ class Exchange:
     """Sampling options, such as `temperature`."""
     on_text: Callable[[str], None] | None = None
     """Receives the answer as it is written."""
+    on_answer: Callable[[str], None] | None = None
+    """Receives each whole answer before its form is checked, and may raise."""
     must_use_tool: bool = False
     tools_optional: bool = False
     """Whether an answer without the tools is better than none. Such an answer is asked for in a single call."""

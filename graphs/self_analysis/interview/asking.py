@@ -3,6 +3,7 @@
 import json
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any, NamedTuple
 
 from langchain_core.messages import AIMessage, AnyMessage, HumanMessage
@@ -24,6 +25,7 @@ from graphs.self_analysis.interview.concern import stop_at_concern
 from graphs.self_analysis.interview.reply import Reply, covers, reply_schema
 from graphs.self_analysis.interview.step_agent import plan_and_execute
 from graphs.self_analysis.situation import Situation
+from graphs.self_analysis.step import Step
 from graphs.self_analysis.steps import STEPS
 from graphs.tools.notes import NoteExchange
 
@@ -68,12 +70,11 @@ async def consult(situation: Situation, deps: Deps) -> Draft:
     plans = deps.coaching.planning == "always" or (step.plans_first_turn and is_first_turn)
     try:
         text = await plan_and_execute(briefing.instructions, briefing.dialogue, exchange, plans=plans)
-        return _draft(text, situation, briefing, exchange)
+        return _draft(text, step, briefing, exchange)
     except (StoppedReplyError, _WrongShapeError):
         last_try = replace(exchange, second_try=False)
         instructions = f"{briefing.instructions}\n{line('hints', 'unreadable')}"
-        text = await plan_and_execute(instructions, briefing.dialogue, last_try)
-        return _draft(text, situation, briefing, last_try)
+        return _draft(await plan_and_execute(instructions, briefing.dialogue, last_try), step, briefing, last_try)
 
 
 async def repair(draft: Draft, objections: Iterable[Objection], situation: Situation, deps: Deps) -> Draft | None:
@@ -90,7 +91,7 @@ async def repair(draft: Draft, objections: Iterable[Objection], situation: Situa
     last_try = replace(_exchange(situation, deps), second_try=False, written=list(draft.notes))
     try:
         text = await plan_and_execute(draft.briefing.instructions, dialogue, last_try)
-        repaired = _draft(text, situation, draft.briefing, last_try)
+        repaired = _draft(text, situation.step, draft.briefing, last_try)
     except ModelFaultError as error:
         if error.fault == "self_harm":
             raise
@@ -106,6 +107,7 @@ def _exchange(situation: Situation, deps: Deps) -> NoteExchange:
     return NoteExchange(
         deps=deps,
         schema=reply_schema(situation.step),
+        on_answer=partial(stop_at_concern, situation=situation),
         tools_optional=True,
         turns_optional=True,
         session_id=situation.session_id,
@@ -113,9 +115,7 @@ def _exchange(situation: Situation, deps: Deps) -> NoteExchange:
     )
 
 
-def _draft(text: str, situation: Situation, briefing: Briefing, exchange: NoteExchange) -> Draft:
-    stop_at_concern(text, situation)
-    step = situation.step
+def _draft(text: str, step: Step, briefing: Briefing, exchange: NoteExchange) -> Draft:
     try:
         reply = Reply.model_validate(clean_all(parse_object(text)))
     except (ValidationError, AyumiError):
