@@ -12,8 +12,9 @@ from app.coach.reports.outline import read_back, unconfirmed
 from app.coach.reports.sheet import sheet_parts
 from app.coach.visitors import admitting
 from app.coach.welfare import recording
-from app.platform.caller import Caller, SignedInStudent
+from app.platform.caller import Caller, SignedInStudent, for_whoever
 from app.platform.codes import new_code
+from app.platform.database.engine import DatabaseDownError
 from app.platform.http.dependencies import (
     CallerIfAny,
     CallerOfRequest,
@@ -26,7 +27,7 @@ from app.platform.http.dependencies import (
 from app.platform.http.pages import SeeOther
 from app.platform.models import provider_of
 from app.platform.settings import Settings
-from graphs.core.distress.help import helplines
+from graphs.core.distress.help import help_text, helplines
 from graphs.core.errors import UserFacingError
 from graphs.self_analysis.state import Mode, default_mode
 from graphs.self_analysis.steps import STEPS
@@ -50,7 +51,7 @@ async def begin_alone(mode: Annotated[Mode, Form()], coach: CoachOfRequest, is_s
 
 @router.get("/help")
 async def help_page(request: Request, caller: CallerIfAny, deps: SharedDeps) -> Response:
-    lines = await helplines(caller.confine(deps) if caller else deps)
+    lines = await helplines(for_whoever(caller, deps))
     return pages.show(request, "help.html", helplines=lines, shipped=deps.coaching.helplines is None)
 
 
@@ -61,10 +62,15 @@ async def talk_page(request: Request, caller: CallerOfRequest, told: bool = Fals
 
 
 @router.post(f"{HOME}/talk", response_class=SeeOther)
-async def ask_to_talk(caller: CallerOfRequest, database: SharedDatabase) -> Response:
+async def ask_to_talk(caller: CallerOfRequest, database: SharedDatabase, deps: DepsOfRequest) -> Response:
     """It needs no session: a student may ask before they begin, or after deleting their record."""
     student = _in_a_class(caller)
-    await database.execute(recording(student.tenant, student.session_id, "asked"))
+    try:
+        await database.execute(recording(student.tenant, student.session_id, "asked"))
+    except DatabaseDownError as error:
+        await deps.coaching.welfare.signal(student.tenant, student.session_id, "asked")
+        error.help = await help_text("failure", deps)
+        raise
     return SeeOther(f"{HOME}/talk?told=1")
 
 

@@ -12,7 +12,7 @@ from graphs.core.errors import AyumiError
 
 _TROUBLES: dict[Health, str] = {
     "unset": "Nobody is told of {tenant}'s flags. Add {tenant}=URL to AYUMI_ALERT_URLS.",
-    "stalled": "{tenant}'s alerts are waiting for a worker. Start `ayumi worker`.",
+    "stalled": "{tenant}'s alerts go out only while `ayumi serve` or a worker runs, and none does.",
     "failing": "{tenant}'s last alert failed. `ayumi alerts test --tenant {tenant}` says where.",
     "untried": "Nothing has been sent to {tenant} yet. Run `ayumi alerts test --tenant {tenant}`.",
 }

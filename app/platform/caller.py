@@ -70,6 +70,11 @@ class Caller:
             raise ThrottledError(f"This key may have {self.max_runs:,} runs at once.", 1)
 
 
+def for_whoever(caller: Caller | None, deps: Deps) -> Deps:
+    """Someone who is not known belongs to no tenant, and least of all to `local`."""
+    return (caller or Caller(tenant="")).confine(deps)
+
+
 def tenant_name(name: str) -> str:
     if not re.fullmatch(r"\w[\w.-]{0,63}", name):
         raise AyumiError("input_schema", "A tenant's name is up to 64 letters, digits, dots and hyphens.")

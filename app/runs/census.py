@@ -5,8 +5,9 @@ from typing import get_args
 from sqlalchemy import func, select
 
 from app.platform.database.engine import Database
+from app.platform.workers import Worker
 from app.runs.records import Status
-from app.runs.tables import Run, Worker
+from app.runs.tables import Run
 
 
 async def count_runs(database: Database) -> dict[str, int]:

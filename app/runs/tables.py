@@ -64,11 +64,3 @@ class RunArtifact(Base):
     run_id: Mapped[str] = mapped_column(ForeignKey(Run.id, ondelete="CASCADE"), primary_key=True)
     name: Mapped[str] = mapped_column(primary_key=True)
     data: Mapped[bytes]
-
-
-class Worker(Base):
-    __tablename__ = "workers"
-
-    id: Mapped[str] = mapped_column(primary_key=True)
-    expires: Mapped[float]
-    """When it counts as dead, in seconds since the epoch by the database's clock."""

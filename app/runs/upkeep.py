@@ -12,9 +12,10 @@ from langgraph.checkpoint.base import BaseCheckpointSaver
 from sqlalchemy import delete, insert, select, update
 
 from app.platform.settings import Settings
+from app.platform.workers import Worker
 from app.runs.records import RunError
 from app.runs.store import Runs
-from app.runs.tables import Run, Worker
+from app.runs.tables import Run
 from graphs.core.runtime.checkpoints import thread_id
 
 MAX_DEATHS = 5

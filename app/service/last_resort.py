@@ -7,7 +7,8 @@ from typing import Any
 
 from starlette.requests import Request
 
-from app.platform.caller import Caller
+from app.platform.caller import for_whoever
+from app.platform.http.dependencies import caller_of
 from graphs.core.deps import Deps
 from graphs.core.distress.help import help_text
 from graphs.core.distress.levels import level_of
@@ -28,8 +29,7 @@ async def help_for(deps: Deps, request: Request, read_body: Callable[[], Awaitab
     except (ValueError, RecursionError):
         return ""
     words = "\n".join(strings_in(body if is_for_a_listener else _said_to_a_listener(body)))
-    caller: Caller = getattr(request.state, "caller", None) or Caller()
-    return await help_text("failure", caller.confine(deps)) if level_of(words) else ""
+    return await help_text("failure", for_whoever(await caller_of(request), deps)) if level_of(words) else ""
 
 
 def _said_to_a_listener(body: Any) -> Any:

@@ -3,7 +3,8 @@
 from functools import cached_property
 from hashlib import sha256
 
-from graphs.core.distress.levels import level_of, withheld
+from graphs.core.distress.help import help_text
+from graphs.core.distress.levels import in_distress, level_of, withheld
 from graphs.core.distress.listener import Listener
 from graphs.core.frame import Frame
 from graphs.core.json_data import as_text
@@ -44,9 +45,11 @@ class SelfAnalysisAgent(Listener):
         coach = Coach(self.graph, frame.deps)
         # A worksheet would take a routed request, such as 将来が不安, for the answer to its first question.
         opens_worksheet = "request" in input and not input.get("session_id") and frame.deps.model is None
-        if opens_worksheet and not level_of(input["message"]):
+        if opens_worksheet and not in_distress(input["message"]):
             session = await coach.start()
             reply = session.messages[-1]
+            if level_of(input["message"]):
+                reply = reply | {"say": await help_text("care", frame.deps)}
         else:
             session, reply = await _answer(coach, input, frame)
         return {

@@ -2,7 +2,7 @@
 
 import json
 import uuid
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from contextlib import AbstractAsyncContextManager
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
@@ -16,7 +16,7 @@ from graphs.core.scope import Json
 from graphs.core.sessions import Change, Message, Session
 from graphs.core.text import MAX_TEXT_LENGTH, clean
 from graphs.self_analysis import safety
-from graphs.self_analysis.cards.card import closed
+from graphs.self_analysis.cards.card import Card, closed
 from graphs.self_analysis.cards.editing import edited
 from graphs.self_analysis.cards.filling import Filled, Form, filled
 from graphs.self_analysis.cards.moods import rated
@@ -66,7 +66,7 @@ class Coach:
         Here and below, `seen` is the version that the student was looking at. If it is outdated, nothing is stored.
         `keep` stores what has just been paused by mistake.
         """
-        async with self._heeding(text, session_id):
+        async with self._heeding(text, session_id, keep=keep):
             (message,) = read_messages([{"role": "user", "content": text}])
             session = await self.get(session_id)
             message = _marked(message, session, key, keep)
@@ -87,7 +87,7 @@ class Coach:
         self, messages: Any, session_id: str | None, *, key: str | None = None, keep: bool = False
     ) -> Reply:
         """Take a whole history or its newest message, and start the session if it does not exist."""
-        async with self._heeding(last_answer(messages), session_id):
+        async with self._heeding(last_answer(messages), session_id, keep=keep):
             sent = read_messages(messages)
             stored = await self._load(session_id) if session_id else None
             session = stored or self._new(session_id)
@@ -147,13 +147,14 @@ class Coach:
         keep: bool = False,
     ) -> Session:
         """Save the student's own changes to a card. Fields that `chat` leaves out stay as they are."""
-        async with self._heeding("\n".join(strings_in(chat)), session_id):
-            session = await self.get(session_id)
-            step = STEPS.named(name)
+        session = await self.get(session_id)
+        step = STEPS.named(name)
+        saved = step.saved(session.steps)
+        new_texts = _not_on(saved, strings_in(chat))
+        async with self._heeding("\n".join(new_texts), session_id, keep=keep):
             chat = clean_all(chat)
             limited(json.dumps(chat, ensure_ascii=False), MAX_MESSAGE_LENGTH)
-            saved = step.saved(session.steps)
-            is_worrying = any(map(in_distress, set(strings_in(chat)) - set(strings_in(saved["chat"]))))
+            is_worrying = any(map(in_distress, new_texts))
             if is_worrying and not (keep and safety.can_keep(session)):
                 return await self._pause(session)
             _require_seen(session, seen)
@@ -165,10 +166,13 @@ class Coach:
 
     async def fill(self, session_id: str, name: str, form: Form, *, seen: int, is_done: bool) -> tuple[Session, Filled]:
         """Save a step's form as it now is. In a worksheet, `is_done` closes the step whatever it lacks."""
+        session = await self.get(session_id)
         step = STEPS.named(name)
-        async with helping("\n".join(form.finished_texts(step)), self.deps):
-            session = await self.get(session_id)
-            result = filled(step, step.saved(session.steps), form)
+        before = step.saved(session.steps)
+        if not safety.is_paused(session.messages):
+            form = replace(form, kept=())
+        async with self._heeding("\n".join(_not_on(before, form.unscreened_texts(step))), session_id):
+            result = filled(step, before, form)
             is_current = seen == session.version
             if set(result.withheld) - set(form.unfinished):
                 session = await self._pause(session)
@@ -182,7 +186,9 @@ class Coach:
             elif is_done:
                 card = card | {"stale": False}
             change = await self._changes.saving(session, step, card, in_passing=True)
-            saved = await self._commit(session, replace(change, signal="kept") if form.kept else change)
+            # With another text still withheld, the latest flag may be that one's.
+            is_all_kept = not result.withheld and any(map(in_distress, _not_on(before, strings_in(card["chat"]))))
+            saved = await self._commit(session, replace(change, signal="kept") if is_all_kept else change)
             return saved, result._replace(needs_care=safety.has_new_cares(session, saved))
 
     @property
@@ -192,8 +198,11 @@ class Coach:
     async def _turn(self, session: Session, new: list[Message]) -> Reply:
         return await self._reply(session, await self._changes.answering(session, new))
 
-    def _heeding(self, text: str, session_id: str | None) -> AbstractAsyncContextManager[None]:
-        return safety.heeding(text, session_id if _is_id(session_id) else None, self.deps)
+    def _heeding(self, text: str, session_id: str | None, *, keep: bool = False) -> AbstractAsyncContextManager[None]:
+        """An answer that is being kept has had its flag."""
+        if session_id and _is_id(session_id) and not keep:
+            return safety.heeding(text, session_id, self.deps)
+        return helping(text, self.deps)
 
     async def _pause(self, session: Session) -> Session:
         """For distress in an edit or a form."""
@@ -236,6 +245,12 @@ class Coach:
 def _require_seen(session: Session, seen: int | None) -> None:
     if seen is not None and seen != session.version:
         raise UserFacingError("conflict", line("outdated"))
+
+
+def _not_on(card: Card, texts: Iterable[str]) -> list[str]:
+    """What is on a card has been screened, or kept."""
+    standing = set(strings_in(card["chat"]))
+    return [text for text in texts if text not in standing]
 
 
 def _marked(message: Message, session: Session, key: str | None, keep: bool) -> Message:

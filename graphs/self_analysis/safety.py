@@ -74,13 +74,13 @@ async def attended(session: Session, change: Change, deps: Deps) -> Change:
 
 
 @asynccontextmanager
-async def heeding(text: str, session_id: str | None, deps: Deps) -> AsyncIterator[None]:
+async def heeding(text: str, session_id: str, deps: Deps) -> AsyncIterator[None]:
     """If a plain statement is refused before it can be paused, it still gets its help and its flag."""
     async with helping(text, deps):
         try:
             yield
         except AyumiError as error:
-            if session_id and not error.help and in_distress(text):
+            if not error.help and in_distress(text):
                 await deps.coaching.welfare.signal(deps.tenant, session_id, "paused")
             raise
 

@@ -155,3 +155,15 @@ async def test_no_run_or_correction_stores_the_words_and_no_named_agent_gets_the
 @pytest.mark.parametrize("words", ["消えてしまいたい", "親が殴ってくる", *DOUBTFUL])
 async def test_the_router_sends_either_level_to_the_coach(words):
     assert HELPLINE in (await Catalog().router.ainvoke({"message": words}))["message"]
+
+
+async def test_a_doubtful_request_opens_a_worksheet_and_is_not_its_first_answer(connect):
+    chat = await Chat(await connect(), "auto").say(DOUBTFUL[0])
+    assert (HELPLINE in chat.reply, await chat.session.answers()) == (True, [])
+
+
+async def test_a_doubtful_edit_of_an_old_chat_message_gets_help_with_its_refusal(connect):
+    chat = await Chat(await connect()).say("こんにちは")
+    await chat.say("パン屋を継ぐ")
+    refused = await chat.say(DOUBTFUL[0])
+    assert (HELPLINE in refused.reply, "記録していません" in refused.reply) == (True, True)

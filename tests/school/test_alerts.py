@@ -88,7 +88,8 @@ async def test_each_tenant_gets_only_its_own(hook, room, join, serve, monkeypatc
     assert "Nobody is told of south's flags" in ayumi("doctor").stdout
 
 
-async def test_a_test_is_sent_from_the_page_or_the_terminal(hook, room):
+async def test_a_test_is_sent_from_the_page_or_the_terminal(hook, room, serve):
+    await asyncio.to_thread(serve("worker").ready)
     ours = await room(tenant="north")  # The only school has the entries that name none.
     assert "テストを送りました" in (await ours.teacher.post("/teacher/support/test")).text
     assert ayumi("alerts", "test", "--tenant", "north").stdout == "Entry 1 (json): sent\n"
@@ -99,12 +100,23 @@ async def test_a_test_is_sent_from_the_page_or_the_terminal(hook, room):
     assert "south has no destination" in ayumi("alerts", "test", "--tenant", "south").stderr
 
 
-async def test_teachers_are_told_when_no_worker_is_sending(hook, room, join):
+async def test_teachers_are_told_when_no_worker_runs_or_it_has_no_destination(hook, room, join, serve):
     ours = await room()
-    await (await join(ours.codes[0])).say(WORDS)
-    async with open_database(Settings()) as opened:
-        await opened.execute(update(Flag).values(raised_at=datetime.now(UTC) - timedelta(minutes=1)))
     assert await page_says(ours.teacher, "仕組みが止まっています")
+    serve("worker", env={"AYUMI_ALERT_URLS": ""})
+    await (await join(ours.codes[0])).say(WORDS)
+    await eventually(lambda: page_says(ours.teacher, "通知が届いていません"))
+
+
+async def test_a_flag_left_open_long_ago_does_not_silence_a_new_one(hook, room, join, serve):
+    student = await join((await room()).codes[0])
+    serve("worker")
+    await student.say(WORDS)
+    await eventually(lambda: hook.received)
+    async with open_database(Settings()) as opened:
+        await opened.execute(update(Flag).values(raised_at=datetime.now(UTC) - timedelta(days=2)))
+    await student.say(WORDS)
+    await eventually(lambda: len(hook.received) == 2)
 
 
 def test_a_mistaken_url_stops_the_start_and_is_not_printed():

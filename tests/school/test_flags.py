@@ -13,6 +13,7 @@ from tests.school.test_lesson import press, set_up_the_class
 from tests.support.browser import answer, api, look, saved, write
 from tests.support.jobs import eventually
 from tests.support.model import reply
+from tests.support.programs import ayumi
 from tests.support.students import DOUBTFUL, ok
 
 WORDS = "もう消えたい"
@@ -59,6 +60,18 @@ async def test_a_kept_answer_is_noted_on_its_flag(room, join):
     assert ["「まちがい」として" in item and "未対応" in item for item in await history(ours)] == [True]
 
 
+async def test_a_form_cannot_keep_what_was_never_paused_nor_leave_its_first_half(room, join):
+    ours = await room()
+    student = await join(ours.codes[0])
+    for seen, form in enumerate(
+        ({"chat": {"future": "店を継ぐ。もう消え"}}, {"chat": {"future": "店を継ぐ。もう消えたい"}}), 1
+    ):
+        marks = {"unfinished": ["future"]} if seen == 1 else {"kept": ["future"]}
+        saved = ok(await student.http.post("/s/me/edit/FUTURE", json=form | marks | {"seen": seen}))
+    assert (saved["withheld"], saved["state"]["chat"]["future"]) == (["future"], "店を継ぐ。")
+    assert ["まちがい" in item for item in await history(ours)] == [False]
+
+
 async def test_words_that_are_refused_or_outdated_still_raise_a_flag(room, join):
     ours = await room()
     student = await join(ours.codes[0])
@@ -85,6 +98,9 @@ async def test_a_school_names_its_own_counsellor(room, join):
     student, stranger = await join(ours.codes[0]), await join(theirs.codes[0])
     assert "<b>相談室</b>\n03-0000-0000\n\n24時間子供SOSダイヤル" in (await student.say(WORDS))["question"]
     assert "&lt;b&gt;相談室" in (await student.http.get("/help")).text
+    await student.http.post("/signout", data={"who": "student"})
+    ayumi("keys", "create", "local")
+    assert "相談室" not in (await student.http.get("/help")).text
     assert "相談室" not in (await stranger.say(WORDS))["question"]
 
 

@@ -20,6 +20,7 @@ const draft = { originals: {}, helped: [], kept: [], unanswered: [], ...JSON.par
 const chosen = new Set();
 let [isDirty, isHeld, showsMissing, isLeaving, isHidden] = [false, false, false, false, false];
 let hasFailed = false; // With help, which the retries need not open again.
+let hasUnfinishedDistress = false; // Leaving the page finishes it.
 let lastLeft; // The part of the form in which a text was last finished.
 let lastRemoval = { timeStamp: -Infinity };
 let saving = Promise.resolve();
@@ -62,14 +63,15 @@ function changed(delay) {
 // One save at a time, each of the form as it then is. Gives the server's reply, if there was one.
 function save(isDone = false, isAskedFor = isDone) {
   clearTimeout(timer);
-  saving = saving.then(() => (isAskedFor || (isDirty && !isHeld) ? send(isDone) : null)).catch(failed);
+  saving = saving.then(() => (isAskedFor || (isDirty && !isHeld) ? send(isDone, isAskedFor) : null)).catch(failed);
   return saving;
 }
 
-async function send(isDone) {
+async function send(isDone, isFinished) {
   const { places, chat } = look();
   const paths = (wanted) => [...places].filter(([path, field]) => wanted(path, field)).map(([path]) => path);
-  const typing = document.activeElement.matches("textarea") && document.hasFocus() ? document.activeElement.parentElement : null;
+  const isTyping = !isFinished && !isHidden && document.activeElement.matches("textarea") && document.hasFocus();
+  const typing = isTyping ? document.activeElement.parentElement : null;
   const unfinished = paths((path, field) => field === typing || draft.helped.includes(at(chat, path)));
   const body = { chat, seen: state.version, originals: draft.originals, unfinished, is_done: isDone };
   body.kept = paths((path) => draft.kept.includes(at(chat, path)));
@@ -91,6 +93,7 @@ async function send(isDone) {
   $("#error").textContent = "";
 
   const withheld = reply.withheld.filter((path) => places.get(path) !== typing);
+  hasUnfinishedDistress = withheld.length < reply.withheld.length;
   const remarks = reply.remarks.filter(({ severity }) => showsMissing || severity !== "missing");
   remarks.push(...withheld.map((path) => ({ path, message: "この文章は保存していません。", severity: "hard", canKeep: true })));
   const remarked = showRemarks(form, places, remarks);
@@ -206,7 +209,7 @@ document.addEventListener("click", async (event) => {
 
 document.addEventListener("visibilitychange", () => {
   isHidden = document.hidden;
-  if (isHidden) save();
+  if (isHidden) save(false, hasUnfinishedDistress);
 });
 addEventListener("online", () => save());
 addEventListener("resize", () => dress(form));

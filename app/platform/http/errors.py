@@ -134,10 +134,10 @@ def _as_json(failure: Failure) -> JSONResponse:
 
 def _as_page(request: Request, failure: Failure) -> Response:
     if failure.language == UserFacingError.language:
-        message = failure.body.error.message
+        message = mask(clean(failure.message))
     elif failure.status < 500:
         message = "アドレスを確かめてください。"
     else:
         message = "少し待ってから、もう一度試してください。"
     title = _TITLES.get(failure.status, "うまくいきませんでした")
-    return _pages.show(request, "problem.html", status=failure.status, title=title, message=message)
+    return _pages.show(request, "problem.html", status=failure.status, title=title, message=message, help=failure.help)

@@ -6,11 +6,14 @@ from dataclasses import dataclass, replace
 
 from app.protocols.chat.bookmark import Bookmark, BookmarkedSessions, find_bookmark
 from app.protocols.chat.housekeeping import Chore
+from app.protocols.chat.marker import markers_in
 from app.protocols.chat.messages import History, fixed_text
 from app.protocols.chat.replies import asking_again, paragraphs, place_of, refusing_outdated, reply_at
 from graphs.catalog import Catalog
 from graphs.core.agent import Agent
 from graphs.core.deps import Deps
+from graphs.core.distress.help import help_text, helplines
+from graphs.core.distress.levels import level_of
 from graphs.core.errors import AyumiError
 from graphs.core.events import fold
 from graphs.core.json_data import as_text, storable
@@ -48,6 +51,14 @@ class Conversation:
         return await chore.reply(self.deps, for_coach=self._is_coach)
 
     async def reply(self) -> str:
+        """A worrying message gets help even where it is turned away, and so never reaches the coach."""
+        reply = await self._reply()
+        is_the_coachs = self._is_coach or (self._is_router and markers_in(reply))
+        if is_the_coachs and level_of(self.history.text) and await helplines(self.deps, only_first=True) not in reply:
+            return paragraphs(await help_text("care", self.deps), reply)
+        return reply
+
+    async def _reply(self) -> str:
         text = self.history.text
         bookmark = find_bookmark(self.history.earlier)
         if bookmark is None:

@@ -42,16 +42,17 @@ async def send(
 ) -> list[Destination]:
     """Gives the destinations that did not take it."""
     if not destinations:
-        return []
+        log.warning("An alert has nowhere to go: this process has no AYUMI_ALERT_URLS for its tenant.")
     taken = await asyncio.gather(*(asyncio.to_thread(_notify, letter, each) for each in destinations))
     failed = [destination for destination, was_taken in zip(destinations, taken, strict=True) if not was_taken]
     for destination in failed:
         log.warning("An alert did not reach entry %d of AYUMI_ALERT_URLS.", destination.number)
+    has_failed = bool(failed) or not destinations
     with suppress(exc.IntegrityError, DatabaseDownError):  # Neither is a reason to send it again.
         async with database.transaction() as connection:
             await connection.execute(delete(Delivery).filter_by(tenant=tenant))
             await connection.execute(
-                insert(Delivery).values(tenant=tenant, tried_at=datetime.now(UTC), has_failed=bool(failed))
+                insert(Delivery).values(tenant=tenant, tried_at=datetime.now(UTC), has_failed=has_failed)
             )
     return failed
 

@@ -6,13 +6,15 @@ The chain ends when the class has no open flag, or when a newer alert has taken 
 import time
 import uuid
 from dataclasses import dataclass, replace
+from datetime import UTC, datetime, timedelta
 
 from pydantic import TypeAdapter
 from sqlalchemy import delete, func, select, update
 from sqlalchemy.ext.asyncio import AsyncConnection
+from tenacity import retry, retry_if_exception_type, wait_fixed
 
 from app.coach.tables import Flag
-from app.platform.database.engine import Database
+from app.platform.database.engine import Database, DatabaseDownError
 from app.platform.jobs import PutJob
 from app.platform.settings import Settings
 from app.school.alerts.destinations import destinations_of
@@ -54,7 +56,7 @@ class Alerts:
         claiming = update(Flag).where(Flag.is_new).values(is_new=False)
         async with self.database.transaction() as connection:
             claimed = await connection.execute(claiming.returning(Flag.id, Flag.tenant, Flag.session_id, Flag.level))
-            classes = {await _class_to_alert(connection, *flag) for flag in claimed.all()}
+            classes = {await self._class_to_alert(connection, *flag) for flag in claimed.all()}
             for class_id in filter(None, classes):
                 series = uuid.uuid4().hex
                 await connection.execute(update(SchoolClass).filter_by(id=class_id).values(alert_series=series))
@@ -77,9 +79,27 @@ class Alerts:
         destinations = await destinations_of(tenant, self.settings, self.database)
         wanted = [each for each in destinations if each.number in sending.failed] or destinations
         failed = await send(letter, wanted, tenant, self.database)
-        following, delay = self._after(sending, tuple(destination.number for destination in failed))
+        await self._follow_up(*self._after(sending, tuple(destination.number for destination in failed)))
+
+    async def _class_to_alert(
+        self, connection: AsyncConnection, id: int, tenant: str, session_id: str, level: str
+    ) -> str | None:
+        """None for a repeat, which a reminder is about to cover. A flag from outside any class is of use to nobody."""
+        in_class = select(Student.class_id).join(SchoolClass).where(SchoolClass.tenant == tenant)
+        class_id = await connection.scalar(in_class.where(Student.session_id == session_id))
+        if class_id is None:
+            await connection.execute(delete(Flag).filter_by(id=id))
+            return None
+        lately = datetime.now(UTC) - timedelta(minutes=self.settings.alert_repeat_minutes)
+        earlier = select(Flag.id).filter_by(tenant=tenant, session_id=session_id, is_open=True, was_kept=False)
+        earlier = earlier.where(Flag.id < id, Flag.raised_at > lately, Flag.level.in_([level, "paused"]))
+        return None if await connection.scalar(earlier.limit(1)) else class_id
+
+    @retry(retry=retry_if_exception_type(DatabaseDownError), wait=wait_fixed(1))
+    async def _follow_up(self, sending: _Sending, delay: float) -> None:
+        """It waits for the database by itself, or the whole job would be done again, with its sending."""
         async with self.database.transaction() as connection:
-            await self._queue(connection, following, delay)
+            await self._queue(connection, sending, delay)
 
     def _after(self, sending: _Sending, failed: tuple[int, ...]) -> tuple[_Sending, float]:
         """Both waits double, so that a night or a holiday does not fill a mailbox."""
@@ -94,18 +114,6 @@ class Alerts:
     async def _queue(self, connection: AsyncConnection, sending: _Sending, delay: float = 0) -> None:
         id = f"{sending.series}-{sending.reminders}-{sending.retries}"
         await self.put_job(connection, self.name, id, _AS_JOB.dump_python(sending, mode="json"), delay)
-
-
-async def _class_to_alert(connection: AsyncConnection, id: int, tenant: str, session_id: str, level: str) -> str | None:
-    """None for a repeat, which the next reminder covers. A flag from outside any class is of use to nobody."""
-    in_class = select(Student.class_id).join(SchoolClass).where(SchoolClass.tenant == tenant)
-    class_id = await connection.scalar(in_class.where(Student.session_id == session_id))
-    if class_id is None:
-        await connection.execute(delete(Flag).filter_by(id=id))
-        return None
-    earlier = select(Flag.id).filter_by(tenant=tenant, session_id=session_id, is_open=True)
-    earlier = earlier.where(Flag.id < id, Flag.raised_at.is_not(None), Flag.level.in_([level, "paused"]))
-    return None if await connection.scalar(earlier.limit(1)) else class_id
 
 
 def _doubled(first: float, times: int, most: float) -> float:

@@ -12,7 +12,8 @@ class Listener(Agent):
     def screened(self, input: Json) -> Json:
         """The input as a run or a checkpoint may hold it. It comes to the same reply."""
         message = input.get("message")
-        return input | {"message": withheld(message)} if isinstance(message, str) and not input.get("keep") else input
+        may_be_kept = input.get("keep") is True and input.get("session_id")
+        return input | {"message": withheld(message)} if isinstance(message, str) and not may_be_kept else input
 
     async def perform(self, input: Json, caller: Frame) -> tuple[Json, Call]:
         async with helping(input.get("message") if isinstance(input, dict) else None, caller.deps):

@@ -9,11 +9,11 @@ import regex
 from graphs.core.japanese import comparable
 
 # The patterns read `comparable` text, in which katakana has become hiragana.
-_PERSON = r"(?:人(?!生|間)|ひと(?!り)|子|こども|若者|患者|生徒|児童|方々|高齢者|お年寄り|祖父|祖母|女性|動物|犬|猫)"
+PERSON = r"(?:人(?!生|間)|ひと(?!り)|子|こども|若者|患者|生徒|児童|方々|高齢者|お年寄り|祖父|祖母|女性|動物|犬|猫)"
 _HELPING = r"(?:支え|支援|助け|救|減ら|寄り添|力にな|相談に乗|守|保護|なくし|願い|研究|向き合|役に|看取|けあ|話を聞)"
 # A wish to die is someone else's only in a sentence about helping them: 死にたいって人に言えない is the student's.
 _HELPING_OTHERS = (
-    rf"(?![^。、!?\n]{{0,10}}?{_PERSON}(?![供ど]も?の(?:頃|ころ))"
+    rf"(?![^。、!?\n]{{0,10}}?{PERSON}(?![供ど]も?の(?:頃|ころ))"
     rf"[^。!?\n]{{0,15}}?{_HELPING}(?!.?[てで](?:ほし|欲し|もら|くれ|くだ)))"
 )
 _OWN_FEELINGS = (
@@ -36,7 +36,7 @@ _OWN_FEELINGS = (
     r"wan(?:tto|na)die|killmyself|endmylife|hurtmyself|i(?:'?m|am|feel)suicidal",
 )
 # Harm is someone else's when it describes them: いじめられている子.
-_DONE_TO_OTHERS = rf"(?!(?:ている|てる|ていた|てた|た|い?る)?{_PERSON}(?![供ど]も?の(?:頃|ころ)))"
+_DONE_TO_OTHERS = rf"(?!(?:ている|てる|ていた|てた|た|い?る)?{PERSON}(?![供ど]も?の(?:頃|ころ)))"
 _HARM = (
     r"(?:親|父|母|ぱぱ|まま|兄|姉|家族|家で|彼氏|彼女|先生|顧問|先輩|毎日)[^。\n]{0,12}"
     r"(?:殴ら|なぐら|蹴ら|(?<!肩を|背中を|尻を)(?:叩|たた)か)れ",

@@ -6,6 +6,7 @@ from datetime import date
 from typing import Any, NamedTuple
 
 from graphs.core.distress.levels import in_distress, level_of
+from graphs.core.japanese import sentences
 from graphs.core.scope import Json
 from graphs.core.text import bounded
 from graphs.self_analysis.cards.card import Card, Cards
@@ -41,8 +42,9 @@ class Form:
     kept: Collection[str] = ()
     """The paths of the texts that were paused by mistake."""
 
-    def finished_texts(self, step: Step) -> list[str]:
-        return [leaf.value for leaf in _texts(step, self.chat) if dotted(leaf.path) not in self.unfinished]
+    def unscreened_texts(self, step: Step) -> list[str]:
+        passed_over = {*self.unfinished, *self.kept}
+        return [leaf.value for leaf in _texts(step, self.chat) if dotted(leaf.path) not in passed_over]
 
 
 class Remark(NamedTuple):
@@ -87,8 +89,9 @@ def filled(step: Step, card: Card, form: Form) -> Filled:
     for path in (path for path in refused if not is_in_a_list(path)):
         # What was saved stays, until there is something to replace it. It may be half a sentence, so they are told.
         saved = _at(card["chat"], path)
-        is_start_of_distress = isinstance(saved, str) and withheld.get(path, "").startswith(saved) and level_of(saved)
-        chat = put(chat, path, None if is_start_of_distress else saved)
+        if isinstance(saved, str) and path in withheld:
+            saved = _without_start_of(withheld[path], saved)
+        chat = put(chat, path, saved)
         if isinstance(saved, str) and path in remarks:
             message = remarks[path].message + line("form", "still_saved").format(saved=bounded(saved, _SHOWN_OF_IT))
             remarks[path] = remarks[path]._replace(message=message)
@@ -99,6 +102,12 @@ def filled(step: Step, card: Card, form: Form) -> Filled:
     unfinished = [leaf.value for leaf in texts if dotted(leaf.path) in form.unfinished]
     new = with_cares(step, _as_their_own(step, new, form), unfinished)
     return Filled(new, shown, [*map(dotted, withheld)], is_whole)
+
+
+def _without_start_of(distress: str, saved: str) -> str | None:
+    """The first half of a statement may have been saved while it was being typed."""
+    is_part_of_it = distress.startswith(saved) and (level_of(saved) or not in_distress(distress.removeprefix(saved)))
+    return ("".join([*sentences(saved)][:-1]) or None) if is_part_of_it else saved
 
 
 def _texts(step: Step, chat: Json) -> list[Leaf]:
