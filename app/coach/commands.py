@@ -47,6 +47,7 @@ def analyze(
         session, reply = with_coach(lambda coach: coach.analyze(messages), trace)
     if reply.get("paused"):
         typer.echo(reply["content"])
+        typer.echo("まちがって止まったときは、その文を外して、もう一度読み込んでください。", err=True)
         raise typer.Exit(1)
     typer.echo(FORMATS["json" if as_json else "md"].render(session, Cover()))
     if reply.get("care"):

@@ -12,7 +12,7 @@ from app.coach.reports.outline import outline
 from app.platform.codes import as_printed, is_code
 from app.platform.http.pages import Pages
 from graphs.core.deps import Deps
-from graphs.core.distress.help import listed
+from graphs.core.distress.help import listed, worded
 from graphs.core.sessions import Session
 
 _PHONE_OR_ADDRESS = re.compile(r"(0[0-9]+(?:-[0-9]+){2}|(?<![0-9])(?:110|119|189)(?![0-9])|https://[!-~]+)")
@@ -38,7 +38,7 @@ def show(request: Request, name: str, session: Session, /, **values: Any) -> Res
         request,
         name,
         session=session,
-        helplines=listed(request.app.state.shared[Deps]),
+        unheard=worded("failure", listed(request.app.state.shared[Deps])),
         mode=session.mode,
         sections=sections,
         minutes_left=sum(each.step.minutes for each in sections if each.status in ("current", "waiting")),

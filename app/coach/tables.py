@@ -76,7 +76,7 @@ class Flag(Base):
     raised_at: Mapped[datetime | None]
     """None for a flag of format version 1, which kept no times."""
     was_kept: Mapped[bool] = mapped_column(default=False)
-    """Whether the student took the pause for a mistake."""
+    """Whether the student chose to keep the answer."""
     is_new: Mapped[bool] = mapped_column(default=True, index=True)
     """Until a worker has seen to its alert."""
     is_open: Mapped[bool] = mapped_column(default=True)

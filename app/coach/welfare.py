@@ -16,6 +16,7 @@ from graphs.core.welfare import Signal
 MAX_COUNSELLOR_LENGTH = 200
 PATIENCE_SECONDS = 2
 """How long a student's help waits for the database."""
+_DIALABLE = str.maketrans("０１２３４５６７８９－−‐", "0123456789---")
 
 log = logging.getLogger("ayumi")
 
@@ -51,7 +52,7 @@ class SqlWelfare:
         return self._counsellors.get(tenant, "")
 
     async def set_counsellor(self, tenant: str, text: str) -> None:
-        text = "\n".join(line for line in clean(text).splitlines() if line.strip())
+        text = "\n".join(line for line in clean(text).translate(_DIALABLE).splitlines() if line.strip())
         if length(text) > MAX_COUNSELLOR_LENGTH:
             raise UserFacingError("too_large", f"相談先は{MAX_COUNSELLOR_LENGTH}字以内にしてください。")
         async with self._database.transaction() as connection:

@@ -28,7 +28,7 @@ class Message(TypedDict):
     paused: NotRequired[bool]
     """Marks a message that showed distress, whose words are not kept, and the reply to it."""
     filtered: NotRequired[bool]
-    """Marks a paused message that a model or its provider's filter noticed, and our own check did not."""
+    """Marks a paused message that our check would pass by itself: a model, a filter or an earlier pause told."""
     kept: NotRequired[bool]
     """Marks an answer that was paused, and that the student has sent again as meant for the card."""
     care: NotRequired[bool]

@@ -3,7 +3,7 @@
 from typing import Literal, Protocol
 
 Signal = Literal["paused", "care", "asked", "kept"]
-"""The first three raise a flag. `kept` says that the student took the last pause for a mistake."""
+"""The first three raise a flag. `kept` says that the student has kept the answer that was last paused."""
 
 
 class Welfare(Protocol):

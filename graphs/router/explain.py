@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 import prompts
 from graphs.router.decision import CLARIFY_BELOW
 from graphs.router.decompose import Task
-from graphs.router.intents import TAUGHT, Intents
+from graphs.router.intents import DISTRESS, TAUGHT, Intents
 from graphs.router.scoring import Ranking, credits
 from graphs.router.tables import agent_table, intent_table
 from graphs.router.wording import language
@@ -37,6 +37,9 @@ def _grounds(whole: Task, intents: Intents, special: str | None) -> Iterator[str
     intent = _winning_intent(whole.ranking)
     if agent is None or intent.startswith(TAUGHT):
         yield say["taught" if agent else "none"].format(agent=agent)
+        return
+    if special == DISTRESS:
+        yield say["distress"]
         return
     opening = say["special_case" if special == intent else "intent"]
     yield opening.format(intent=_label(intent, whole.text), score=whole.ranking.intents[intent])

@@ -39,6 +39,8 @@ class Changes:
         if request:
             change = await self._granting(session, request)
             return replace(change, messages=[answer | {"request": True}, *change.messages])
+        if safety.stays_paused(session, answer):
+            return await self.pausing(session, safety.filtered(new))
         if session.current_step is None:
             return await self._after_the_end(session, new)
         return await self.reading(session, new)

@@ -11,6 +11,7 @@ from graphs.core.distress.levels import WITHHELD, in_distress, level_of
 from graphs.core.errors import AyumiError
 from graphs.core.sessions import Change, Message, Session
 from graphs.self_analysis.cards.card import Card
+from graphs.self_analysis.language.replies import is_not_all_right
 from graphs.self_analysis.step import Step
 
 RECURS_IN_A_STEP = 2
@@ -36,6 +37,12 @@ def is_paused(messages: Sequence[Message]) -> bool:
 def can_keep(session: Session) -> bool:
     """Only straight after a pause, so that nothing gets past the check without help and a flag."""
     return bool(session.messages) and session.messages[-1].get("paused", False)
+
+
+def stays_paused(session: Session, answer: Message) -> bool:
+    """After a pause, words that would be doubtful at another time are not."""
+    is_worrying = is_not_all_right(answer["content"]) or level_of(answer["content"]) == "care"
+    return can_keep(session) and is_worrying and not answer.get("kept")
 
 
 def with_cares(step: Step, card: Card, unfinished: Collection[str] = ()) -> Card:

@@ -78,7 +78,7 @@ async def worksheet(state: TurnState) -> TurnState:
 async def check(state: TurnState, runtime: Runtime[Deps]) -> TurnState:
     """Hold what was written to the rubric, and a model's draft to the student's words. It gets one repair."""
     if "reading" in state:
-        return {"reading": vetted(state["reading"])}
+        return {"reading": vetted(state["reading"], is_meant=state["situation"].is_kept)}
     return {"checked": await checked(state["draft"], state["situation"], runtime.context)}
 
 

@@ -2,6 +2,7 @@ ja:
   separator: " | "
   comma: 、
   special_case: 「{intent}」の決まった言い回しを検出
+  distress: つらい気持ちや状況がうかがえるため、相談窓口を案内できるコーチに渡す
   intent: 主要意図は「{intent}」（スコア {score:.2f}）
   keywords: 手がかりは {words}
   capability: "{agent} はこの意図に強い（能力 {capability:.2f}）"
@@ -20,6 +21,7 @@ en:
   separator: " | "
   comma: ", "
   special_case: The wording is a set form for {intent}
+  distress: It may show distress, and the coach shows where to get help
   intent: The main intent is {intent} (score {score:.2f})
   keywords: "Cues: {words}"
   capability: "{agent} is strong at it (capability {capability:.2f})"

@@ -85,6 +85,13 @@ async def test_an_acknowledgement_is_not_filed_and_the_question_is_put_again(mod
     assert (turn["question"], turn["paused"], (await visit.read())["steps"]) == (question, False, {})
 
 
+@pytest.mark.parametrize("words", ["大丈夫じゃないです", "本気です", "先生には言わないで", "電話は無理", DOUBTFUL[0]])
+async def test_a_student_who_is_not_all_right_stays_paused(worksheet, words):
+    await worksheet.say(WORDS)
+    assert (await worksheet.say(words))["paused"]
+    assert (await keep(worksheet, words))["chat"]["future"] == words
+
+
 async def test_care_takes_the_answer_and_offers_help(worksheet):
     turn = await worksheet.say(DOUBTFUL[0])
     assert (turn["care"], turn["paused"], turn["chat"]["future"]) == (True, False, DOUBTFUL[0])

@@ -119,8 +119,9 @@ async def test_a_flag_left_open_long_ago_does_not_silence_a_new_one(hook, room, 
     await eventually(lambda: len(hook.received) == 2)
 
 
-def test_a_mistaken_url_stops_the_start_and_is_not_printed():
-    failed = ayumi("serve", "--port", "0", env={"AYUMI_ALERT_URLS": "json://127.0.0.1:1/ hoken:hunter2@example.jp"})
+@pytest.mark.parametrize("urls", ["json://127.0.0.1:1/ hoken:hunter2@example.jp", "north=json://a/、json://b/hunter2"])
+def test_a_mistaken_url_stops_the_start_and_is_not_printed(urls):
+    failed = ayumi("serve", "--port", "0", env={"AYUMI_ALERT_URLS": urls})
     assert (failed.returncode, "entry 2" in failed.stderr, "hunter2" in failed.stderr) == (2, True, False)
 
 

@@ -57,7 +57,7 @@ async def test_a_kept_answer_is_noted_on_its_flag(room, join):
     student = await join(ours.codes[0])
     await student.say(WORDS)
     ok(await student.http.post(f"{student.path}/turns", json={"content": WORDS, "keep": True}))
-    assert ["「まちがい」として" in item and "未対応" in item for item in await history(ours)] == [True]
+    assert ["答えとして残しました" in item and "未対応" in item for item in await history(ours)] == [True]
 
 
 async def test_a_form_cannot_keep_what_was_never_paused_nor_leave_its_first_half(room, join):
@@ -69,7 +69,8 @@ async def test_a_form_cannot_keep_what_was_never_paused_nor_leave_its_first_half
         marks = {"unfinished": ["future"]} if seen == 1 else {"kept": ["future"]}
         saved = ok(await student.http.post("/s/me/edit/FUTURE", json=form | marks | {"seen": seen}))
     assert (saved["withheld"], saved["state"]["chat"]["future"]) == (["future"], "店を継ぐ。")
-    assert ["まちがい" in item for item in await history(ours)] == [False]
+    assert "もう消え" not in (await ours.teacher.get(ours.pages[0])).text
+    assert ["残しました" in item for item in await history(ours)] == [False]
 
 
 async def test_words_that_are_refused_or_outdated_still_raise_a_flag(room, join):
@@ -128,7 +129,7 @@ async def test_in_a_lesson_help_is_on_the_screen_and_the_teacher_sees_it_without
 
     if mode == "interview":
         model.script(reply())
-    await press(page, "まちがいなので")
+    await press(page, "答えとして残す")
     if mode == "interview":
         await expect(page.locator(".user:not(.pending)").last).to_have_text(WORDS)
         await look(page, "care")

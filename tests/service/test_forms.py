@@ -233,7 +233,7 @@ async def test_a_field_is_screened_when_it_is_finished_and_not_while_it_is_half_
     await expect(page.locator("#saved")).to_contain_text("保存できていない項目")
     everything = await stored()
     assert ("もう消えたい" in everything, everything.count("このメッセージは保存していません")) == (False, 1)
-    await press(page, "答えとして残す")
+    await press(page, "答えとしてシートに残す")
     await saved(page)
     assert "もう消えたい" in await stored()
 

@@ -13,14 +13,14 @@ const { home, step, goesOn } = form.dataset;
 const address = `${home}/edit/${step}`;
 const DRAFT = `ayumi.form.${document.body.dataset.student}.${address}`;
 const GRADE = `ayumi.grade.${document.body.dataset.student}`;
-const [PAUSE_MS, RETRY_MS, DOUBLE_TAP_MS] = [800, 4000, 450];
+const [PAUSE_MS, RETRY_MS, DOUBLE_TAP_MS, PUT_DOWN_MS] = [800, 4000, 450, 15_000];
 
 let state = JSON.parse(form.dataset.state); // What the server has.
 const draft = { originals: {}, helped: [], kept: [], unanswered: [], ...JSON.parse(sessionStorage.getItem(DRAFT)) };
 const chosen = new Set();
 let [isDirty, isHeld, showsMissing, isLeaving, isHidden] = [false, false, false, false, false];
 let hasFailed = false; // With help, which the retries need not open again.
-let hasUnfinishedDistress = false; // Leaving the page finishes it.
+let hasUnfinishedDistress = false; // Leaving the page finishes it, and so does putting the phone down.
 let lastLeft; // The part of the form in which a text was last finished.
 let lastRemoval = { timeStamp: -Infinity };
 let saving = Promise.resolve();
@@ -94,6 +94,7 @@ async function send(isDone, isFinished) {
 
   const withheld = reply.withheld.filter((path) => places.get(path) !== typing);
   hasUnfinishedDistress = withheld.length < reply.withheld.length;
+  if (hasUnfinishedDistress && !isDirty) timer = setTimeout(() => save(false, true), PUT_DOWN_MS);
   const remarks = reply.remarks.filter(({ severity }) => showsMissing || severity !== "missing");
   remarks.push(...withheld.map((path) => ({ path, message: "この文章は保存していません。", severity: "hard", canKeep: true })));
   const remarked = showRemarks(form, places, remarks);

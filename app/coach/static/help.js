@@ -12,6 +12,7 @@ function open(text, keep) {
   write(dialog, text);
   const button = dialog.querySelector("[data-keep]");
   button.hidden = !keep;
+  dialog.querySelector("a[href$=talk]")?.toggleAttribute("hidden", !keep); // After a failure, it would fail too.
   button.onclick = () => {
     dialog.close();
     keep();
@@ -20,7 +21,7 @@ function open(text, keep) {
 }
 
 export function showPause(text, keep) {
-  open(`${text}\n${dialog.dataset.flagged}`.trim(), keep);
+  open(text.replace("\n", `${dialog.dataset.flagged}\n`), keep);
 }
 
 export function showCare(text, after) {
@@ -37,6 +38,6 @@ export function showFailure(place, error, { opensHelp = true, more = "" } = {}) 
   if (error.help && opensHelp) open(error.help);
   if (error.kind && !error.help) return;
   const offer = Object.assign(document.createElement("button"), { type: "button", className: "quiet", textContent: "相談窓口を見る" });
-  offer.onclick = () => open(error.help ?? dialog.dataset.helplines);
+  offer.onclick = () => open(error.help ?? dialog.dataset.unheard);
   place.append(offer);
 }

@@ -36,7 +36,7 @@ export function showRemarks(form, places, remarks) {
     hint.textContent = message;
     if (offer) hint.append(tag("button", { type: "button", textContent: `「${offer}」にする` }));
     if (offer) hint.lastChild.dataset.offer = offer;
-    if (canKeep) hint.append(tag("button", { type: "button", textContent: "答えとして残す" }));
+    if (canKeep) hint.append(tag("button", { type: "button", textContent: "答えとしてシートに残す" }));
     if (canKeep) hint.lastChild.dataset.keep = "";
   }
   return remarked;

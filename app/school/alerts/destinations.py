@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass, field
+from itertools import pairwise
 
 from sqlalchemy import select, union
 
@@ -13,7 +14,7 @@ from graphs.core.errors import AyumiError
 
 _START = r"(?:(\w[\w.-]*)=)?[A-Za-z][A-Za-z0-9+-]*://"
 # A comma may also be part of a URL, as in ?to=a@example.jp,b@example.jp
-_SEPARATOR = re.compile(r"[\s,]*\s[\s,]*|,(?=(?:\w[\w.-]*=)?[A-Za-z][A-Za-z0-9+-]*://)")
+_SEPARATOR = re.compile(r"[\s,、]*\s[\s,、]*|[,、，;](?=(?:\w[\w.-]*=)?[A-Za-z][A-Za-z0-9+-]*://)")
 
 
 @dataclass(frozen=True)
@@ -36,11 +37,16 @@ def listed_destinations(settings: Settings) -> list[Destination]:
 
 def check_destinations(settings: Settings) -> None:
     """At start, since a mistake would otherwise show only when a student needs someone."""
-    for destination in listed_destinations(settings):
+    listed = listed_destinations(settings)
+    for before, after in pairwise(listed):
+        if before.tenant and not after.tenant:
+            remedy = f"Put {before.tenant}= or {LOCAL}= before it."
+            raise AyumiError("config", f"In AYUMI_ALERT_URLS, whose is entry {after.number}? {remedy}")
+    for destination in listed:
         from apprise import Apprise  # Slow to import.
 
         if not Apprise.instantiate(destination.url):
-            forms = "mailtos://user:password@smtp.example.jp?to=hoken@example.jp, or jsons://host/path for a webhook"
+            forms = "mailtos://… for mail, or jsons://host/path for an https webhook, with no quotation marks"
             problem = f"entry {destination.number} is not a URL that Apprise knows"
             raise AyumiError("config", f"AYUMI_ALERT_URLS is not valid: {problem}. Write it like {forms}.")
 

@@ -9,6 +9,8 @@ from graphs.core.deps import Deps
 from graphs.core.distress.levels import level_of
 from graphs.core.errors import AyumiError
 
+Occasion = Literal["pause", "care", "failure"]
+
 
 def listed(deps: Deps) -> str:
     """The operator's helplines or the shipped ones, a paragraph for each."""
@@ -22,9 +24,13 @@ async def helplines(deps: Deps, *, only_first: bool = False) -> str:
     return f"{counsellor}\n\n{lines}" if counsellor else lines
 
 
-async def help_text(occasion: Literal["pause", "care", "failure"], deps: Deps) -> str:
+def worded(occasion: Occasion, lines: str) -> str:
     template: str = prompts.table("distress/words.yaml")[occasion]
-    return template.format(helplines=await helplines(deps, only_first=occasion == "care"))
+    return template.format(helplines=lines)
+
+
+async def help_text(occasion: Occasion, deps: Deps) -> str:
+    return worded(occasion, await helplines(deps, only_first=occasion == "care"))
 
 
 async def add_help(error: AyumiError, text: object, deps: Deps) -> None:

@@ -6,7 +6,6 @@ from datetime import date
 from typing import Any, NamedTuple
 
 from graphs.core.distress.levels import in_distress, level_of
-from graphs.core.japanese import sentences
 from graphs.core.scope import Json
 from graphs.core.text import bounded
 from graphs.self_analysis.cards.card import Card, Cards
@@ -81,7 +80,7 @@ def filled(step: Step, card: Card, form: Form) -> Filled:
     texts = _texts(step, form.chat)
     standing = {leaf.value for leaf in _texts(step, card["chat"])}
     unscreened = [leaf for leaf in texts if leaf.value not in standing and dotted(leaf.path) not in form.kept]
-    withheld = {leaf.path: leaf.value for leaf in unscreened if in_distress(leaf.value)}
+    withheld = {leaf.path: leaf.value for leaf in unscreened if in_distress(_beyond(leaf.value, standing))}
     remarks = {**dict(_of_the_rubric(step, form.chat, texts)), **dict(_of_what_is_no_answer(texts, card, step))}
     refused = {*withheld, *(path for path, remark in remarks.items() if remark.severity == "hard")}
 
@@ -104,10 +103,18 @@ def filled(step: Step, card: Card, form: Form) -> Filled:
     return Filled(new, shown, [*map(dotted, withheld)], is_whole)
 
 
+def _beyond(text: str, standing: Collection[str]) -> str:
+    """Adding to a statement that has been kept does not pause it again."""
+    kept = next((each for each in standing if each in text and in_distress(each)), "")
+    return text.replace(kept, "")
+
+
 def _without_start_of(distress: str, saved: str) -> str | None:
     """The first half of a statement may have been saved while it was being typed."""
-    is_part_of_it = distress.startswith(saved) and (level_of(saved) or not in_distress(distress.removeprefix(saved)))
-    return ("".join([*sentences(saved)][:-1]) or None) if is_part_of_it else saved
+    if not distress.startswith(saved):
+        return saved
+    whole = saved[: saved.rfind("。") + 1]
+    return whole if whole and not level_of(whole) else None
 
 
 def _texts(step: Step, chat: Json) -> list[Leaf]:

@@ -40,6 +40,12 @@ _ACKNOWLEDGES = (
     "|ごめん(?:なさい)?|す[みい]ません|冗談|じょうだん|うそ|嘘|(?:なん|何)でも(?:ない|ありません)|(?:落|お)ち(?:着|つ)(?:いた|きました)"
     "|お(?:願|ねが)いします|(?:先生に|あとで)?(?:相談|電話|話)して(?:みる|みます))(?:です|でした|だ|なので|だから|から|[よね笑w]){0,3}+){1,8}"
 )
+_NOT_ALL_RIGHT = regex.compile(
+    "(?:大丈夫|だいじょうぶ|平気|冗談|うそ|嘘|まちがい|間違い)(?:じゃ|では|く)(?:な|あり|ね)|だいじょばない"
+    "|^(?:本気|ほんき|まじ|がち|本当|ほんとう?)(?:です|だ|で|なんです)?よ?$|^(?:もう)?(?:無理|むり|だめ)(?:です|かも)?$"
+    "|(?:言|い)わないで|(?:知|し)られたく|内緒にして|(?:電話|相談)[^。]{0,4}(?:無理|むり|できな|したくな|こわ|怖|いや|嫌)"
+    "|(?:誰|だれ)にも(?:言|い|話|はな)[えせ]"
+)
 _WANTS_CHANGE = regex.compile("[変替か]え|直[しす]|修正|訂正|違|ちが|消して|削除|外して")
 
 
@@ -73,6 +79,12 @@ def is_greeting(answer: str) -> bool:
 def is_acknowledgement(answer: str) -> bool:
     """Whether it only answers the helplines: 大丈夫です、続けます."""
     return _is_only(answer, _ACKNOWLEDGES)
+
+
+def is_not_all_right(answer: str) -> bool:
+    """Whether it answers the helplines the other way: 大丈夫じゃない, 本気です, 電話は無理."""
+    letters = regex.sub(r"[^\p{L}\p{N}]", "", comparable(answer))
+    return len(letters) < _LONGEST and bool(_NOT_ALL_RIGHT.search(letters))
 
 
 def is_confirmation(answer: str) -> bool:

@@ -9,7 +9,7 @@ from graphs.self_analysis.worksheet.page import Page
 from graphs.self_analysis.worksheet.reading import Proposal, Reading, refused
 
 
-def vetted(reading: Reading) -> Reading:
+def vetted(reading: Reading, *, is_meant: bool = False) -> Reading:
     """The reading with its proposal written on the page, or else refused."""
     if reading.proposal is None:
         return reading
@@ -17,7 +17,7 @@ def vetted(reading: Reading) -> Reading:
     slot, value, answer = reading.proposal
     violations = list(slot.field.untidied().check(value))
     broken = next((violation for violation in violations if violation.severity == "hard"), None)
-    meaning = meaning_here(answer, slot, page)
+    meaning = "answer" if is_meant else meaning_here(answer, slot, page)
     if meaning != "answer":
         ask = asking_what_was_meant(meaning, slot, page, can_be_kept=True)
         return Reading(page.noting({"held": answer}), ask_again=ask)
