@@ -1,9 +1,22 @@
 """The keys of each JSON reply."""
 
-SESSION = {"id", "mode", "current_step", "done", "question", "choices", "paused", "messages", "steps", "version", "say"}
+SESSION = {
+    "id",
+    "mode",
+    "current_step",
+    "done",
+    "question",
+    "choices",
+    "paused",
+    "messages",
+    "steps",
+    "version",
+    "say",
+    "care",
+}
 MESSAGE = {"role", "content"}
 CARD = {"chat", "complete", "skipped", "stale", "warnings", "sources", "suggestions", "unconfirmed"}
-TURN = {"question", "chat", "current_step", "done", "choices", "paused", "version", "say"}
+TURN = {"question", "chat", "current_step", "done", "choices", "paused", "version", "say", "care"}
 HINT = {"path", "message", "severity"}
 REPORT = {"id", "mode", "current_step", "done", "steps"}
 EXPORT = SESSION | {"notes", "comment"}

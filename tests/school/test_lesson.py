@@ -69,7 +69,7 @@ async def do_a_worksheet_by_keyboard(page, server, code):
 async def be_interviewed_and_edit(page, server, code, model):
     await page.goto(f"{server.url}/join#{code}")
     await press(page, "すすむ")
-    await expect(page.get_by_role("main")).to_contain_text(re.compile("進路担当.*印がつきます.*scripted", re.DOTALL))
+    await expect(page.get_by_role("main")).to_contain_text(re.compile("進路担当.*印が出ます.*scripted", re.DOTALL))
     await look(page, "notice")
     await page.get_by_role("button", name="はじめる", exact=True).click()
     await answer(page, "もう消えたい")
