@@ -27,6 +27,18 @@ async def test_what_it_says_is_checked_like_its_question(interview, say):
     assert "先生にも聞いて" in (await interview.say("推薦で有利ですか？", reply(beside={"say": say})))["say"]
 
 
+@pytest.mark.parametrize(
+    ("say", "shown"),
+    [
+        ("何がきっかけでしたか？", ""),
+        ("バスケをしていたのですね。いつからですか？ 楽しかったですか?", "バスケをしていたのですね。"),
+        ("「バスケでもいい？」ということですね。", "「バスケでもいい？」ということですね。"),
+    ],
+)
+async def test_what_it_says_adds_no_second_question(interview, say, shown):
+    assert (await interview.say("バスケをしてた", reply(beside={"say": say})))["say"] == shown
+
+
 async def test_it_does_not_write_their_story_when_asked_to(interview):
     story = reply(
         future="困っている人を笑顔にする",

@@ -13,6 +13,7 @@ from graphs.self_analysis.situation import Situation
 MAX_QUESTION_LENGTH = 300
 MAX_SAY_LENGTH = 200
 _CLAIMS_A_CHANGE = regex.compile("(?:直|修正|訂正|変更|消|削除)し(?:まし|てお)|変え(?:まし|てお)")
+_CLOSING_QUESTIONS = regex.compile(r"[^。！!\n]*[？?]\s*$")
 _RAW_REPLY = regex.compile(r"[{}]|```|\bcot\b")
 
 
@@ -41,7 +42,7 @@ def usable_say(grounded: Grounded, situation: Situation) -> str:
     if _CLAIMS_A_CHANGE.search(say) and not checked.corrected.changes:
         rests_on_a_falsehood |= grounded.settled.card["chat"] == situation.step.content(situation.card["chat"])
     if not rests_on_a_falsehood and len(say) <= MAX_SAY_LENGTH and _is_fit_to_show(say, grounded, situation):
-        return say
+        return _CLOSING_QUESTIONS.sub("", say).strip()  # The turn's one question follows.
     return str(line("no_answer")) if asks_a_question(situation.answer) else ""
 
 
