@@ -16,7 +16,7 @@ from tests.support.students import NURSE, final
 MODEL_SECONDS = 2
 THINKING_SECONDS = 20
 TARGET = 1.25
-CROWDS = (300, 400, 500, 600, 750, 1_000)
+CROWDS = (100, 200, 300, 400, 500, 600, 750, 1_000)
 
 
 async def slow_model(request):
