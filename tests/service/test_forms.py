@@ -135,6 +135,7 @@ async def test_what_is_missing_is_pointed_out_once_and_never_blocks(page):
     await press(page, "次へ")
     await expect(page.get_by_text("この言葉は記録しません")).to_be_visible()
     await press(page, "このまま次へ")
+    await page.wait_for_url("**/edit/MOTIVATION")
     await open_step(page, "課題")
     await page.get_by_label("足りないと感じることがない").check()
     await go_on(page, "振り返り")
