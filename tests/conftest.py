@@ -1,3 +1,4 @@
+import gc
 import json
 import os
 import threading
@@ -26,6 +27,12 @@ TODAY = date(2026, 10, 1)
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
+
+
+def pytest_collection_finish():
+    """Or a tenth of the suite's time goes on walking what has been imported, in search of garbage."""
+    gc.freeze()
+    gc.set_threshold(50_000)
 
 
 @pytest.fixture(autouse=True)
