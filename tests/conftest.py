@@ -1,7 +1,10 @@
+import asyncio
 import gc
 import json
 import os
+import shutil
 import threading
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import AsyncExitStack
 from dataclasses import replace
 from datetime import date
@@ -79,13 +82,30 @@ def database(request, environment, monkeypatch, tmp_path):
     return url
 
 
+@pytest.fixture(scope="session")
+def migrated(tmp_path_factory):
+    """A data folder with an empty database. Copying it is quicker than running the migrations for every test."""
+    folder = tmp_path_factory.mktemp("migrated")
+
+    async def migrate():
+        async with open_database(Settings.model_construct(data_dir=folder)):
+            pass
+
+    with ThreadPoolExecutor() as pool:  # This thread's event loop is the tests'.
+        pool.submit(asyncio.run, migrate()).result()
+    return folder
+
+
 @pytest.fixture
-async def connect():
+async def connect(migrated):
     """Start the application in this process, from the environment as it then is."""
     async with AsyncExitStack() as stack:
 
         async def connect(**deps):
-            parts = await stack.enter_async_context(open_parts(Settings()))
+            settings = Settings()
+            if not settings.database_url and not settings.data_dir.exists():
+                shutil.copytree(migrated, settings.data_dir)
+            parts = await stack.enter_async_context(open_parts(settings))
             coaching = replace(parts.deps.coaching, today=lambda: TODAY)
             app = create_app(replace(parts, deps=replace(parts.deps, coaching=coaching, **deps)))
             client = httpx.AsyncClient(transport=httpx.ASGITransport(app), base_url="http://localhost")
@@ -152,7 +172,7 @@ async def new_page():
     chromium, errors = require("chromium", "chromium-browser", "google-chrome"), []
     quiet = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
     async with async_playwright() as playwright:
-        browser = await playwright.chromium.launch(executable_path=chromium, args=quiet)
+        browser = await playwright.chromium.launch(executable_path=chromium, args=[*quiet, "--disable-gpu"])
 
         async def new_page(width=360, height=740, has_touch=True):
             page = await browser.new_page(
