@@ -1,16 +1,15 @@
-import asyncio
 import gc
 import json
 import os
 import shutil
 import threading
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import AsyncExitStack
 from dataclasses import replace
 from datetime import date
 
 import httpx
 import pytest
+import pytest_asyncio
 from hypothesis import settings
 from playwright.async_api import async_playwright
 from sqlalchemy import select
@@ -33,7 +32,7 @@ settings.load_profile("seeded")
 
 
 def pytest_collection_finish():
-    """Or a tenth of the suite's time goes on walking what has been imported, in search of garbage."""
+    """What has been imported lives for ever, and every full collection would walk it all."""
     gc.freeze()
     gc.set_threshold(50_000)
 
@@ -82,18 +81,12 @@ def database(request, environment, monkeypatch, tmp_path):
     return url
 
 
-@pytest.fixture(scope="session")
-def migrated(tmp_path_factory):
+@pytest_asyncio.fixture(scope="session", loop_scope="session")
+async def migrated(tmp_path_factory):
     """A data folder with an empty database. Copying it is quicker than running the migrations for every test."""
     folder = tmp_path_factory.mktemp("migrated")
-
-    async def migrate():
-        async with open_database(Settings.model_construct(data_dir=folder)):
-            pass
-
-    with ThreadPoolExecutor() as pool:  # This thread's event loop is the tests'.
-        pool.submit(asyncio.run, migrate()).result()
-    return folder
+    async with open_database(Settings.model_construct(data_dir=folder)):
+        return folder
 
 
 @pytest.fixture

@@ -21,7 +21,7 @@ async def test_what_the_coach_says_comes_before_its_question(interview):
     assert (session["say"], session["messages"][-1]["say"]) == (say, say)
 
 
-@pytest.mark.parametrize("say", ["県大会で優勝したのですね。", "長い話。" * 60, '{"cot": "内緒"}'])
+@pytest.mark.parametrize("say", ["県大会で優勝したのですね。", "長い話。" * 60, '{"cot": "内緒"}', "どう思いますか？"])
 async def test_what_it_says_is_checked_like_its_question(interview, say):
     assert (await interview.say("バスケをしてた", reply(beside={"say": say})))["say"] == ""
     assert "先生にも聞いて" in (await interview.say("推薦で有利ですか？", reply(beside={"say": say})))["say"]
@@ -30,7 +30,6 @@ async def test_what_it_says_is_checked_like_its_question(interview, say):
 @pytest.mark.parametrize(
     ("say", "shown"),
     [
-        ("何がきっかけでしたか？", ""),
         ("バスケをしていたのですね。いつからですか？ 楽しかったですか?", "バスケをしていたのですね。"),
         ("「バスケでもいい？」ということですね。", "「バスケでもいい？」ということですね。"),
     ],

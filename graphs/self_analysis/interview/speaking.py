@@ -42,7 +42,9 @@ def usable_say(grounded: Grounded, situation: Situation) -> str:
     if _CLAIMS_A_CHANGE.search(say) and not checked.corrected.changes:
         rests_on_a_falsehood |= grounded.settled.card["chat"] == situation.step.content(situation.card["chat"])
     if not rests_on_a_falsehood and len(say) <= MAX_SAY_LENGTH and _is_fit_to_show(say, grounded, situation):
-        return _CLOSING_QUESTIONS.sub("", say).strip()  # The turn's one question follows.
+        statements = _CLOSING_QUESTIONS.sub("", say).strip()  # The turn's one question follows.
+        if statements:
+            return statements
     return str(line("no_answer")) if asks_a_question(situation.answer) else ""
 
 
