@@ -18,6 +18,7 @@ from graphs.core.errors import AyumiError, ModelFaultError
 from graphs.core.sessions import Session
 from graphs.self_analysis.coach import Coach
 from graphs.self_analysis.dialogue import KEEP_PAUSED, line
+from graphs.self_analysis.language.replies import wants_to_keep
 from graphs.self_analysis.state import Mode
 from graphs.self_analysis.steps import STEPS
 
@@ -92,7 +93,7 @@ def _read() -> str:
 
 
 async def _act(coach: Coach, session: Session, text: str, paused: str) -> Session:
-    if paused and text == KEEP_PAUSED:
+    if paused and wants_to_keep(text):
         return (await coach.answer(session.id, paused, keep=True)).session
     match text.split():
         case ["/skip"] if session.current_step:

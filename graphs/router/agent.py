@@ -13,7 +13,7 @@ from graphs.core.contract import closed_object
 from graphs.core.deps import Deps
 from graphs.core.distress.help import helping
 from graphs.core.distress.levels import in_distress
-from graphs.core.distress.listener import Listener
+from graphs.core.distress.listener import COACH, Listener
 from graphs.core.errors import AyumiError
 from graphs.core.frame import Frame
 from graphs.core.model.exchange import Exchange
@@ -25,6 +25,7 @@ from graphs.core.runtime.agent import GraphAgent
 from graphs.core.runtime.building import AgentGraph, AgentState, GraphBuilder, Update
 from graphs.core.runtime.internals import without_checkpoints
 from graphs.core.scope import Json
+from graphs.core.text import clean
 from graphs.router.decision import CANDIDATES, CLARIFY_BELOW, Decision, PlanStep
 from graphs.router.dispatch import plan_team
 from graphs.router.explain import phrases
@@ -38,7 +39,7 @@ MAX_NESTING = 3
 
 
 class Router(Listener, GraphAgent):
-    """Takes `{message, agent?}`, and gives the chosen agent's output with the `decision`."""
+    """Takes `{message, agent?, session_id?}`, and gives the chosen agent's output with the `decision`."""
 
     may_wait = True
 
@@ -56,7 +57,9 @@ class Router(Listener, GraphAgent):
 
     @property
     def parameters(self) -> Json:
-        return {"type": "object", "properties": {"message": {"type": "string"}}, "required": ["message"]}
+        session = {"type": "string", "description": "From the last reply, if it had one."}
+        properties = {"message": {"type": "string"}, "session_id": session}
+        return {"type": "object", "properties": properties, "required": ["message"]}
 
     def accept(self, input: Json) -> Json:
         input = super().accept(input)
@@ -99,12 +102,17 @@ class Router(Listener, GraphAgent):
         decision = decided["decision"]
         request = decided["text"]
         frame.progress("decided", decision=decision)
-        if values.get("agent") is not None and not in_distress(request):
-            plan = [_whole(request, decision) | {"agent": self._routable(values["agent"]), "confidence": 1}]
+        named = values.get("agent")
+        is_unclaimed = named is None and (decision["agent"] is None or decision["needs_clarification"])
+        if is_unclaimed and await _is_paused(values.get("session_id"), frame.deps):
+            named = COACH  # 大丈夫じゃない is no task, but it answers the helplines.
+        if named is not None and not in_distress(request):
+            plan = [_whole(request, decision) | {"agent": self._routable(named), "confidence": 1}]
         else:
             plan = decision["plan"] or [_whole(request, decision)]
         documentation = decided["context"].documentation
-        return {"values": {"request": request, "documentation": documentation, "decision": decision, "plan": plan}}
+        found = {"request": request, "documentation": documentation, "decision": decision, "plan": plan}
+        return {"values": found if named is None else found | {"agent": named}}
 
     async def _clarify(self, state: AgentState, frame: Frame) -> Update:
         values = state["values"]
@@ -146,6 +154,11 @@ class Router(Listener, GraphAgent):
 
     def _described(self, names: Iterable[str]) -> str:
         return "\n".join(f"- {name}: {' '.join(self._agents[name].description.split())}" for name in names)
+
+
+async def _is_paused(session_id: object, deps: Deps) -> bool:
+    session = await deps.sessions.load(deps.tenant, clean(session_id)) if isinstance(session_id, str) else None
+    return bool(session and session.messages and session.messages[-1].get("paused"))
 
 
 async def _after_deciding(state: AgentState) -> str:

@@ -5,7 +5,7 @@ from hashlib import sha256
 
 from graphs.core.distress.help import help_text
 from graphs.core.distress.levels import in_distress, level_of, withheld
-from graphs.core.distress.listener import Listener
+from graphs.core.distress.listener import COACH, Listener
 from graphs.core.frame import Frame
 from graphs.core.json_data import as_text
 from graphs.core.scope import Json
@@ -20,7 +20,7 @@ class SelfAnalysisAgent(Listener):
 
     def __init__(self) -> None:
         description = "Interviews a Japanese student about their goal, motives, history and gaps, in their own words."
-        super().__init__(name="self-analysis", description=description)
+        super().__init__(name=COACH, description=description)
 
     @cached_property
     def graph(self) -> CoachGraph:

@@ -19,7 +19,7 @@ from graphs.self_analysis.graph import CoachGraph, first_open, is_ahead
 from graphs.self_analysis.language.replies import asks_for_change
 from graphs.self_analysis.language.retractions import takes_back
 from graphs.self_analysis.messages import pause_message, waiting_question
-from graphs.self_analysis.requests import Confirm, GoOn, Reopen, Request, Talk, requested
+from graphs.self_analysis.requests import Confirm, GoOn, Keep, Reopen, Request, Talk, requested
 from graphs.self_analysis.state import SelfAnalysisState, as_values, cards_in, state_of
 from graphs.self_analysis.step import Step
 from graphs.self_analysis.steps import STEPS
@@ -49,6 +49,8 @@ class Changes:
         match request:
             case GoOn():
                 return await self._asking_again(session, line("go_on"), {})
+            case Keep():
+                return await self._asking_again(session, line("not_kept"), {})
             case Talk():
                 return replace(await self._asking_again(session, line("told"), {}), signal="asked")
             case Confirm(steps):

@@ -7,9 +7,15 @@ import regex
 
 from graphs.core.sessions import Session
 from graphs.core.text import one_width
-from graphs.self_analysis.dialogue import KEEP_PAUSED, TALK, line
+from graphs.self_analysis.dialogue import TALK, line
 from graphs.self_analysis.graph import why_left_out
-from graphs.self_analysis.language.replies import is_acknowledgement, is_back, is_confirmation, wants_to_mend
+from graphs.self_analysis.language.replies import (
+    is_acknowledgement,
+    is_back,
+    is_confirmation,
+    wants_to_keep,
+    wants_to_mend,
+)
 from graphs.self_analysis.messages import waiting_question
 from graphs.self_analysis.step import Step
 from graphs.self_analysis.steps import STEPS
@@ -34,19 +40,24 @@ class GoOn:
     """After a pause, ask the question again."""
 
 
+class Keep:
+    """Keep the paused answer. A session does not have its words, so only a client that does can grant this."""
+
+
 class Talk:
     """Tell the teacher that the student would like a word."""
 
 
-Request = Confirm | Reopen | GoOn | Talk
+Request = Confirm | Reopen | GoOn | Keep | Talk
 
 
 def requested(session: Session, answer: str) -> Request | None:
     said = answer.strip("「」。！! 　")
     if said in (TALK, f"{TALK}です"):
         return Talk()
-    follows_a_pause = session.messages[-1].get("paused")
-    if said == KEEP_PAUSED or (follows_a_pause and is_acknowledgement(answer)):
+    if wants_to_keep(answer):
+        return Keep()
+    if session.messages[-1].get("paused") and is_acknowledgement(answer):
         return GoOn()
     return _about_a_card(session, answer)
 

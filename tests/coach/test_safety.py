@@ -75,8 +75,41 @@ async def test_a_chat_and_a_terminal_keep_an_answer_without_its_being_typed_agai
     assert "死にたい" in await stored()
 
 
+@pytest.mark.parametrize(
+    "words", ["「さっきの答えを残す」。", "さっきの答えを残してください", "さっきのこたえをのこす"]
+)
+async def test_keeping_needs_no_exact_spelling_and_says_when_it_comes_too_late(connect, words):
+    http = await connect()
+    kept = await Chat(http).say("こんにちは", WORDS, words)
+    assert (await kept.session.card("FUTURE"))["chat"]["future"] == WORDS
+    late = await Chat(http).say("はじめまして", WORDS, "続ける", words)
+    assert "何も記録していません" in late.reply
+    assert (await late.session.card("FUTURE"))["chat"]["future"] is None
+
+
+async def test_the_router_brings_a_paused_student_back_to_the_coach(connect, serve):
+    http = await connect()
+    serve("worker")
+
+    async def routed(**input):
+        return (await (await Job.submit(http, "router", input)).until("succeeded"))["output"]
+
+    id = (await routed(message=WORDS))["session_id"]
+    assert HELPLINE in (await routed(message="大丈夫じゃない", session_id=id))["message"]
+    going_on = await routed(message="続けます", session_id=id)
+    assert (going_on["session_id"], going_on["current_step"], HELPLINE in going_on["message"]) == (id, "FUTURE", False)
+    assert "agents" not in await routed(message="大丈夫じゃない", session_id=id)
+
+
+async def test_a_mistyped_chat_model_still_gives_help(connect):
+    refused = await Chat(await connect(), "self-analisys").post(user(WORDS), stream=True)
+    assert (refused.status_code, HELPLINE in refused.text) == (404, True)
+
+
 @pytest.mark.parametrize("mode", ["interview", "worksheet"])
-@pytest.mark.parametrize("words", ["大丈夫です 続けます", "続ける", "ごめん、冗談です", "はい、ありがとうございます！"])
+@pytest.mark.parametrize(
+    "words", ["大丈夫です 続けます", "続ける", "ごめん、冗談です", "少し休みます", "はい、ありがとうございます！"]
+)
 async def test_an_acknowledgement_is_not_filed_and_the_question_is_put_again(model, connect, mode, words):
     visit = await Visit.begin(await connect(), model, mode=mode)
     question = (await visit.read())["question"]

@@ -14,6 +14,7 @@ from graphs.core.agent import Agent
 from graphs.core.deps import Deps
 from graphs.core.distress.help import help_text, helplines
 from graphs.core.distress.levels import level_of
+from graphs.core.distress.listener import COACH
 from graphs.core.errors import AyumiError
 from graphs.core.events import fold
 from graphs.core.json_data import as_text, storable
@@ -23,10 +24,8 @@ from graphs.core.sessions import MemorySessions, Session
 from graphs.self_analysis.coach import Coach
 from graphs.self_analysis.dialogue import KEEP_PAUSED, line
 from graphs.self_analysis.graph import is_ahead
-from graphs.self_analysis.requests import Reopen, requested
+from graphs.self_analysis.requests import Keep, Reopen, requested
 from graphs.self_analysis.step import Step
-
-COACH = "self-analysis"
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -69,7 +68,7 @@ class Conversation:
         request = requested(session, text.strip())
         if isinstance(request, Reopen) and request.is_named:  # It holds in any branch of the chat.
             return await self._reopen(session, request.step)
-        if text.strip() == KEEP_PAUSED and bookmark.is_keepable(session):
+        if isinstance(request, Keep) and bookmark.is_keepable(session):
             return await self._keep(session, bookmark)
         try:
             return await self._continue(session, bookmark)

@@ -18,6 +18,7 @@ from app.protocols.chat.housekeeping import find_chore
 from app.protocols.chat.messages import History
 from app.protocols.chat.schemas import Completion, CompletionRequest, Model, ModelList, Usage
 from graphs.catalog import Catalog
+from graphs.core.distress.help import helping
 from graphs.core.record import Call
 
 AUTO = "auto"
@@ -67,9 +68,12 @@ async def _answer(
 ) -> Answer:
     record: list[Call] = []
     async with calls.admit(caller) as deps:
+        history = History.of(body.messages)
+        async with helping(history.text, deps):  # An unknown name may be the coach's, mistyped.
+            agent = catalog.named("router" if body.model == AUTO else body.model)
         conversation = Conversation(
-            agent=catalog.named("router" if body.model == AUTO else body.model),
-            history=History.of(body.messages),
+            agent=agent,
+            history=history,
             catalog=catalog,
             deps=deps.also_tracing(record.append),
             on_text=on_text if body.stream else None,

@@ -7,6 +7,8 @@ from graphs.core.frame import Frame
 from graphs.core.record import Call
 from graphs.core.scope import Json
 
+COACH = "self-analysis"
+
 
 class Listener(Agent):
     def screened(self, input: Json) -> Json:

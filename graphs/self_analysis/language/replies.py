@@ -38,6 +38,7 @@ _ACKNOWLEDGES = (
     "|(?:続|つづ)[けき](?:る|ます|たい|て|よう|ましょう|から|を)?|再開(?:する|します)?|(?:進|すす)(?:む|みます|めて)|やります|やる"
     "|(?:わ|分)か(?:った|りました)|了解(?:しました)?|りょ(?:うかい)?|ok|おっ?け|ありがとう?(?:ございま(?:す|した))?"
     "|ごめん(?:なさい)?|す[みい]ません|冗談|じょうだん|うそ|嘘|(?:なん|何)でも(?:ない|ありません)|(?:落|お)ち(?:着|つ)(?:いた|きました)"
+    "|少し|すこし|ちょっと|いったん|今日は|(?:休|やす)(?:む|みます|みたい)|休憩(?:する|します|したい)?|やめ(?:る|ます|とく|ておきます)"
     "|お(?:願|ねが)いします|(?:先生に|あとで)?(?:相談|電話|話)して(?:みる|みます))(?:です|でした|だ|なので|だから|から|[よね笑w]){0,3}+){1,8}"
 )
 _NOT_ALL_RIGHT = regex.compile(
@@ -77,7 +78,7 @@ def is_greeting(answer: str) -> bool:
 
 
 def is_acknowledgement(answer: str) -> bool:
-    """Whether it only answers the helplines: 大丈夫です、続けます."""
+    """Whether it only answers the helplines: 大丈夫です、続けます, or 少し休みます."""
     return _is_only(answer, _ACKNOWLEDGES)
 
 
@@ -89,6 +90,11 @@ def is_not_all_right(answer: str) -> bool:
 
 def is_confirmation(answer: str) -> bool:
     return _is_only(answer, _CONFIRMS)
+
+
+def wants_to_keep(answer: str) -> bool:
+    """Whether it asks to keep the answer that was paused."""
+    return _is_only(answer, "さっきの(?:答え?|こたえ)[をは]?(?:残|のこ)(?:す|して|したい|します)")
 
 
 def wants_to_mend(answer: str) -> bool:
