@@ -69,7 +69,8 @@ async def _answer(
     record: list[Call] = []
     async with calls.admit(caller) as deps:
         history = History.of(body.messages)
-        async with helping(history.text, deps):  # An unknown name may be the coach's, mistyped.
+        said = history.text if history.ends_with_user else None
+        async with helping(said, deps):  # An unknown name may be the coach's, mistyped.
             agent = catalog.named("router" if body.model == AUTO else body.model)
         conversation = Conversation(
             agent=agent,
