@@ -69,7 +69,7 @@ async def _answer(
     record: list[Call] = []
     async with calls.admit(caller) as deps:
         history = History.of(body.messages)
-        said = history.text if history.ends_with_user else None
+        said = history.messages[-1].text if history.ends_with_user else None
         async with helping(said, deps):  # An unknown name may be the coach's, mistyped.
             agent = catalog.named("router" if body.model == AUTO else body.model)
         conversation = Conversation(
